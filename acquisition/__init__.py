@@ -1,0 +1,1 @@
+"""Corpora, runs, candidates and the evidence for them."""

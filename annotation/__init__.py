@@ -1,0 +1,1 @@
+"""Campaigns, judgements, agreement and decisions."""

@@ -1,0 +1,1 @@
+"""Pages: views, templates, CSS and small JavaScript modules."""

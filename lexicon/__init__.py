@@ -1,0 +1,1 @@
+"""Entries, releases and their file formats."""

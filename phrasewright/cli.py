@@ -1,0 +1,59 @@
+"""The `phrasewright` command line."""
+
+import argparse
+import importlib
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+from phrasewright import commands
+from workspace.errors import UserError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+
+def build_parser(names: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="phrasewright",
+        description="Turn a corpus into a validated lexicon of multiword expressions.",
+        epilog="Example: phrasewright extract corpus.conllu --preset noun-terms",
+    )
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in names:
+        module = importlib.import_module(f"{commands.__name__}.{name}")
+        subparser = subparsers.add_parser(
+            name,
+            help=str(module.__doc__).partition("\n")[0],
+            description=module.__doc__,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        module.add_arguments(subparser)
+        subparser.set_defaults(run_command=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    argv = sys.argv[1:] if argv is None else argv
+    # Loading only the command asked for keeps the others' libraries out of its start-up time.
+    wanted = [name for name in argv[:1] if name in COMMANDS]
+    args = build_parser(wanted or COMMANDS).parse_args(argv)
+    try:
+        args.run_command(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader (`| head`) has had enough; stop Python's last flush from complaining.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except UserError as error:
+        _refuse(str(error))
+    except OSError as error:
+        _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _refuse(message: str) -> None:
+    print(f"phrasewright: {message}", file=sys.stderr)
+    sys.exit(BAD_INPUT)

@@ -1,0 +1,1 @@
+"""Projects, members, permissions, jobs and storage."""
