@@ -1,0 +1,1 @@
+"""What a corpus shows about an expression: concordances, variants and examples."""
