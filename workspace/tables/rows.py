@@ -1,0 +1,178 @@
+"""The filled rows of a delimited text file or a workbook, each with its line number."""
+
+import csv
+import datetime
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from workspace.errors import InputError
+from workspace.tables.formulas import unguard
+from workspace.text import decode, normalise
+
+MAX_TABLE_BYTES = 256 * 2**20
+MAX_UNPACKED_BYTES = 2**30
+MAX_CELL_CHARACTERS = 2**22
+MAX_COLUMNS = 2_000
+MAX_CELLS = 50_000_000
+
+SEPARATORS = "\t;,|"
+_NO_SEPARATOR = "\x1f"
+_SAMPLE_ROWS = 500
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[ \t;,]*$', re.IGNORECASE | re.MULTILINE)
+_CODE_FENCE = re.compile(r"\A\s*```\w*$|^```\s*\Z", re.MULTILINE)
+
+csv.field_size_limit(MAX_CELL_CHARACTERS)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def read_rows(
+    data: bytes,
+    name: str,
+    is_known: Callable[[str], bool],
+    sheet: str | None = None,
+    code_page: str | None = None,
+) -> list[Row]:
+    """Rows that hold something, with cells trimmed and trailing empty cells dropped."""
+    if len(data) > MAX_TABLE_BYTES:
+        raise InputError(f"a table may be at most {MAX_TABLE_BYTES // 2**20} MB", name)
+    if data.startswith(_WORKBOOK_SIGNATURES):
+        return _workbook_rows(data, name, is_known, sheet)
+    text = _CODE_FENCE.sub("", decode(data, name, code_page))
+    if declared := _SEPARATOR_LINE.match(text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = _find_separator(text, is_known)
+    try:
+        return list(_filled(_split(text, separator, name, quoted=True)))
+    except InputError:
+        if separator not in ("\t", _NO_SEPARATOR):
+            raise
+        # In plain lists and most TSV, a quotation mark is only a character.
+        return list(_filled(_split(text, separator, name, quoted=False)))
+
+
+def _split(text: str, separator: str, name: str, quoted: bool) -> Iterator[Row]:
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=True,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield Row(line, [unguard(cell) for cell in cells])
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            cause = f"a cell is longer than {MAX_CELL_CHARACTERS:,} characters"
+        else:
+            cause = 'a cell opens with " and does not end with one: close it, and double any inside'
+        raise InputError(cause, name, line) from None
+
+
+def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+    for line, raw in rows:
+        cells = [normalise(cell).strip() for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield Row(line, cells)
+
+
+def _find_separator(text: str, is_known: Callable[[str], bool]) -> str:
+    """The separator that splits the most rows alike, if any splits the table at all.
+
+    `csv.Sniffer` cannot serve: a title defeats it, and it splits a list at a stray comma.
+    """
+    sample = text[:MAX_CELL_CHARACTERS]
+    best, best_score = _NO_SEPARATOR, (0, 0)
+    for separator in SEPARATORS:
+        quoting = csv.QUOTE_NONE if separator == "\t" and '"\t' not in sample else csv.QUOTE_MINIMAL
+        reader = csv.reader(
+            io.StringIO(sample), delimiter=separator, skipinitialspace=True, quoting=quoting
+        )
+        rows = list(islice((row for row in reader if "".join(row).strip()), _SAMPLE_ROWS))
+        split = [number for number, row in enumerate(rows) if len(row) > 1]
+        if not split:
+            continue
+        names = max(sum(map(is_known, rows[number])) for number in split[:10])
+        regular = len(split) >= 0.8 * (len(rows) - split[0]) and len(split) >= len(rows) / 2
+        if names or separator == "\t" or (regular and (len(split) > 1 or len(rows) == 1)):
+            score = (names, max(Counter(len(rows[number]) for number in split).values()))
+            if score > best_score:
+                best, best_score = separator, score
+    return best
+
+
+def _workbook_rows(
+    data: bytes, name: str, is_known: Callable[[str], bool], wanted: str | None
+) -> list[Row]:
+    """The rows of the sheet asked for, else of the first with a known column, else the fullest."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    fullest: list[Row] = []
+    try:
+        if data.startswith(b"PK"):
+            _check_package(data, name)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        titles = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        if wanted is not None and wanted not in workbook.sheet_names:
+            raise InputError(f"there is no sheet “{wanted}”, only {', '.join(titles)}", name)
+        for title in titles if wanted is None else [wanted]:
+            values = workbook.get_sheet_by_name(title).to_python(skip_empty_area=False)
+            rows = list(
+                _filled(Row(n, [_as_text(v) for v in row]) for n, row in enumerate(values, 1))
+            )
+            if any(is_known(cell) for row in rows[:10] for cell in row.cells):
+                return rows
+            fullest = max(fullest, rows, key=len)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(f"this is not a readable XLSX or ODS workbook ({error})", name) from None
+    return fullest
+
+
+def _check_package(data: bytes, name: str) -> None:
+    """Refuse what calamine would fill the memory with: it holds a sheet as one full rectangle."""
+    with zipfile.ZipFile(io.BytesIO(data)) as package:
+        if sum(part.file_size for part in package.infolist()) > MAX_UNPACKED_BYTES:
+            raise InputError(f"a workbook may unpack to {MAX_UNPACKED_BYTES // 2**20} MB", name)
+        for part in package.namelist():
+            if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", part):
+                continue
+            content = package.read(part)
+            letters = set(re.findall(rb'<(?:\w+:)?c r="([A-Z]+)\d+"[^>/]*>', content))
+            lines = re.findall(rb'<(?:\w+:)?c r="[A-Z]+(\d+)"[^>/]*>', content)
+            width = max(map(_column_number, letters), default=0)
+            if width > MAX_COLUMNS or width * max(map(int, lines), default=0) > MAX_CELLS:
+                raise InputError(
+                    f"a sheet may span {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells: "
+                    "look for a stray value far from the table",
+                    name,
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
+
+
+def _as_text(value: object) -> str:
+    match value:
+        case bool():
+            return str(value).upper()
+        case float() if value.is_integer() and abs(value) < 1e16:
+            return str(int(value))
+        case datetime.date() | datetime.time():
+            return value.isoformat()
+    return str(value)
