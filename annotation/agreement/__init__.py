@@ -1,0 +1,1 @@
+"""Agreement between annotators, computed from tables of counts. Imports no Django."""

@@ -1,0 +1,1 @@
+"""How a campaign works: schemes, admission, dealing and sampling. Imports no Django."""
