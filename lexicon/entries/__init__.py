@@ -1,0 +1,1 @@
+"""What an entry is, and the operations on entries that need no database."""
