@@ -49,6 +49,10 @@ ALPHABETS = {
 _COMMON = "г ґ; д ђ; е є; з ѕ; и і й ј; л љ; н њ; т ћ; у ў; ч џ; o=ø; l=ł; d=đ=ð; σ=ς; i ı"
 _EXPANSIONS = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe"})
 _MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]")
+# Hungarian writes cs + cs as "ccs".
+_DOUBLED_DIGRAPH = re.compile(
+    r"(?:c(?=cs)|d(?=dz)|g(?=gy)|l(?=ly)|n(?=ny)|s(?=sz)|t(?=ty)|z(?=zs))(dzs|..)"
+)
 _PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
@@ -58,6 +62,8 @@ def without_accents(text: str) -> str:
 
 def sort_key(text: str, language: Language) -> bytes:
     folded = unicodedata.normalize("NFD", language.fold(text))
+    if language.base == "hu":
+        folded = _DOUBLED_DIGRAPH.sub(r"\1\1", folded)
     letters, weights = _alphabet(language.base)
     primary = b"".join([weights.get(each) or _weight(each) for each in letters.findall(folded)])
     # Each accent weighs more than any plain letter's absence of one; lower case comes first.

@@ -39,8 +39,19 @@ PARTS_OF_SPEECH = {
 _SPELLINGS = {
     **{tag.lower(): tag for tag in PARTS_OF_SPEECH},
     **{name: tag for tag, name in PARTS_OF_SPEECH.items()},
-    "n": "NOUN", "v": "VERB", "a": "ADJ", "s": "ADJ", "r": "ADV", "c": "CCONJ", "p": "ADP",
-    "prep": "ADP", "preposition": "ADP", "propernoun": "PROPN", "other": "", "x": "", "u": "",
+    "n": "NOUN",
+    "v": "VERB",
+    "a": "ADJ",
+    "s": "ADJ",
+    "r": "ADV",
+    "c": "CCONJ",
+    "p": "ADP",
+    "prep": "ADP",
+    "preposition": "ADP",
+    "propernoun": "PROPN",
+    "other": "",
+    "x": "",
+    "u": "",
 }
 
 

@@ -49,6 +49,8 @@ MATCHES = {
     "broader": "skos:broadMatch",
     "narrower": "skos:narrowMatch",
 }
+# The specification spells the class one way and its ontology file the other.
+MULTIWORD = "ontolex:MultiwordExpression, ontolex:MultiWordExpression"
 Statement = tuple[str, str]  # a predicate and its object; skipped when the object is empty
 
 
@@ -100,7 +102,7 @@ def _pos(tag: str) -> Statement:
 def _entry(entry: Entry, lexicon: Lexicon) -> Iterator[str]:
     language, senses = lexicon.language, senses_with_examples(entry)
     components = {f":{entry.id}-{n}": each for n, each in enumerate(entry.components, 1)}
-    kind = "ontolex:MultiwordExpression" if len(components) != 1 else "ontolex:Word"
+    kind = MULTIWORD if len(components) != 1 else "ontolex:Word"
     relations = [relation for relation, _ in lexicon.relations(entry)]
     yield _about(
         f":{entry.id}",

@@ -127,6 +127,8 @@ def _typed(scope: Element, kind: str) -> list[Element]:
     found = []
     for child in scope:
         name = local_name(child)
+        if name == "descripGrp" and kind == "source":
+            continue  # the source of a definition or context, not of this level
         if name.endswith("Grp") and name != "transacGrp":
             found += _typed(child, kind)
         elif child.get("type", name) == kind:

@@ -18,8 +18,15 @@ DOCTYPE = (
     '<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.4.dtd">\n'
 )
 LETTERS = {
-    "NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r",
-    "ADP": "p", "CCONJ": "c", "SCONJ": "c", "": "u",
+    "NOUN": "n",
+    "PROPN": "n",
+    "VERB": "v",
+    "ADJ": "a",
+    "ADV": "r",
+    "ADP": "p",
+    "CCONJ": "c",
+    "SCONJ": "c",
+    "": "u",
 }
 
 

@@ -1,5 +1,7 @@
 """Lexicons for tests."""
 
+import re
+
 from lexicon.entries import shape as s
 from lexicon.entries.validation import cleaned
 from lexicon.formats.writing import Lexicon, write
@@ -105,3 +107,36 @@ def saved(tmp_path, format_name, made=None):
     path = tmp_path / f"lexicon.{format_name}"
     path.write_bytes(written(format_name, made))
     return path
+
+
+def evidence(words, forms, sentences=()):
+    """Evidence for "take/VERB off/ADP", from counts by form and sentences with [marked] words."""
+    components = [dict(zip(("lemma", "upos"), w.split("/"), strict=True)) for w in words.split()]
+    examples = []
+    for number, marked in enumerate(sentences):
+        found = enumerate(re.finditer(r"\[.*?\]", marked))
+        spans = [[each.start() - 2 * n, each.end() - 2 * n - 2] for n, each in found]
+        text = re.sub(r"[][]", "", marked)
+        place = {"corpus": "web", "document": "d1", "sentence": number, "words": []}
+        examples.append({"text": text, "spans": spans, **place})
+    return {
+        "expression": " ".join(each["lemma"] for each in components).lower(),
+        "form": next(iter(forms)),
+        "pos": " ".join(each["upos"] for each in components),
+        "freq": sum(forms.values()),
+        "components": components,
+        "variants": [
+            {
+                "form": form,
+                "count": count,
+                "words": form.replace("… ", "").split(),
+                "gap": form.count("…"),
+                "order": list(range(len(components))),
+            }
+            for form, count in forms.items()
+        ],
+        "corpora": {"web": sum(forms.values())},
+        "examples": examples,
+        "longer": [],
+        "shorter": [],
+    }

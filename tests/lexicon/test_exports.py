@@ -120,7 +120,8 @@ def test_rdflib_opens_ontolex_and_its_terms_are_declared():
         if term.startswith("http://www.w3.org/ns/lemon/") and "vartrans#" not in term
     }
     assert len(used) > 15
-    assert used <= set(declared.subjects())
+    spelt_as_in_the_specification = "http://www.w3.org/ns/lemon/ontolex#MultiwordExpression"
+    assert used - set(declared.subjects()) == {rdflib.URIRef(spelt_as_in_the_specification)}
     rows = graph.query(
         """SELECT ?second ?count ?definition WHERE {
             ?entry a ontolex:MultiwordExpression ; rdf:_2/rdfs:label ?second ;
