@@ -206,7 +206,7 @@ def _read_entry(element: Element, headword: str, contents: Contents) -> Entry:
 
 def _read_sense(sense: Element, contents: Contents) -> Sense:
     traits, fields = _read_traits(sense), _read_fields(sense, contents)
-    polarity = traits.get("polarity")
+    polarity: Any = traits.get("polarity")
     return Sense(
         id=sense.get("id", ""),
         definition=text_of(_form(sense.find("definition"), contents)),
