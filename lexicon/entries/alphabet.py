@@ -51,7 +51,7 @@ _EXPANSIONS = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe"})
 _MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]")
 # Hungarian writes cs + cs as "ccs".
 _DOUBLED_DIGRAPH = re.compile(
-    r"(?:c(?=cs)|d(?=dz)|g(?=gy)|l(?=ly)|n(?=ny)|s(?=sz)|t(?=ty)|z(?=zs))(dzs|..)"
+    r"(?:c(?=cs)|d(?=dz)|g(?=gy)|l(?=ly)|n(?=ny)|(?<![cz])s(?=sz)|t(?=ty)|(?<![sd])z(?=zs))(dzs|..)"
 )
 _PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 

@@ -39,7 +39,9 @@ def read(path: Path, contents: Contents) -> None:
         raise InputError(f"a file may hold {MAX_ENTRIES:,} entries", contents.name)
     contents.choose_language([file.language])
     described = {name: getattr(file, name) for name in Header.__struct_fields__}
-    contents.header = msgspec.structs.replace(Header(**described), language=contents.header.language)
+    contents.header = msgspec.structs.replace(
+        Header(**described), language=contents.header.language
+    )
     contents.states_status = contents.lossless = True
     seen: set[str] = set()
     for number, raw in enumerate(file.entries, 1):
