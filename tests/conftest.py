@@ -1,4 +1,121 @@
-from hypothesis import settings
+import shutil
+from types import SimpleNamespace
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
-settings.load_profile("seeded")
+import pytest
+from django.core.cache import cache
+from django.test import Client
+from hypothesis import settings as hypothesis_settings
+from rest_framework.test import APIClient
+
+import phrasewright.celery  # noqa: F401
+from tests import servers
+from tests.settings import ON_POSTGRES
+from tests.support import unavailable
+from workspace.jobs.running import job_run, unclaimed
+from workspace.models import Member, Role, User
+from workspace.services.projects import project_create
+from workspace.services.tokens import token_create
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None
+)
+hypothesis_settings.load_profile("seeded")
+
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
+
+
+def pytest_collection_modifyitems(items):
+    """The Postgres pass repeats only the tests that use the database."""
+    if ON_POSTGRES:
+        items[:] = [
+            item
+            for item in items
+            if DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db")
+        ]
+
+
+@pytest.fixture
+def team(db, settings, tmp_path):
+    """An English project. Each attribute but `project` and `outsider` is a Member."""
+    settings.DATA_DIR = tmp_path / "data"
+    settings.DATA_DIR.mkdir()
+    cache.clear()
+    manager = project_create(
+        user=User.objects.create(username="manager"), name="Idioms", language="en"
+    )
+
+    def join(name, role=Role.ANNOTATOR):
+        user = User.objects.create(username=name)
+        return Member.objects.create(project=manager.project, user=user, role=role)
+
+    return SimpleNamespace(
+        project=manager.project,
+        manager=manager,
+        lexicographer=join("lexicographer", Role.LEXICOGRAPHER),
+        ann=join("ann"),
+        bob=join("bob"),
+        reader=join("reader", Role.READER),
+        outsider=User.objects.create(username="outsider"),
+        join=join,
+    )
+
+
+class Api(APIClient):
+    """Takes paths relative to /api/v1/, and sends JSON unless told otherwise."""
+
+    def __init__(self, token):
+        super().__init__()
+        self.default_format = "json"
+        self.credentials(HTTP_AUTHORIZATION=f"Token {token}")
+
+    def generic(self, method, path, *args, **kwargs):
+        absolute = path.startswith(("/", "http"))
+        return super().generic(method, path if absolute else f"/api/v1/{path}", *args, **kwargs)
+
+
+@pytest.fixture
+def api(db):
+    """`api(team.ann).get("projects/")` calls the API with a token of that member or user."""
+    return lambda who: Api(token_create(user=getattr(who, "user", who), name="test")[1])
+
+
+@pytest.fixture
+def pages(db):
+    """`pages(team.ann)` is a signed-in client."""
+
+    def sign_in(who):
+        client = Client()
+        client.force_login(getattr(who, "user", who))
+        return client
+
+    return sign_in
+
+
+@pytest.fixture
+def run_jobs(db):
+    """`run_jobs()` does the waiting jobs, and those they start, in this process."""
+
+    def run():
+        while job := unclaimed().order_by("pk").first():
+            job_run(job.pk, worker_number=0)
+
+    return run
+
+
+@pytest.fixture
+def team_servers():
+    """The environment of a team deployment, on a new Postgres and a new Redis."""
+    if not (servers.postgres_folder() and shutil.which("redis-server")):
+        unavailable("Postgres and Redis are not both installed")
+    with servers.Postgres() as postgres, servers.Redis() as redis:
+        env = {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url}
+        yield SimpleNamespace(postgres=postgres, redis=redis, env=env)
+
+
+@pytest.fixture(params=["laptop", "team"])
+def site(request):
+    """A real `phrasewright serve` with its workers, in each deployment."""
+    env = request.getfixturevalue("team_servers").env if request.param == "team" else {}
+    with servers.Site(**env) as running:
+        yield running
+        assert "Traceback" not in running.output, running.output

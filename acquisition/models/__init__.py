@@ -1,0 +1,5 @@
+from acquisition.models.corpora import Corpus
+from acquisition.models.expressions import Expression
+from acquisition.models.runs import Run, SavedPattern
+
+__all__ = ["Corpus", "Expression", "Run", "SavedPattern"]

@@ -1,0 +1,1 @@
+"""Forms lay out and parse fields; the services behind them validate."""

@@ -1,0 +1,30 @@
+"""What the views of a project's pages are built from."""
+
+from typing import Any, cast
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from acquisition.languages import get_language
+from workspace.models import Member, User
+
+
+def project_page(
+    request: HttpRequest, member: Member, template: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    """Render a template that extends `project.html`, or a part of one."""
+    project = member.project
+    common = {"member": member, "project": project, "language": get_language(project.language)}
+    return render(request, template, common | context, status=status)
+
+
+def confirm_deletion(
+    request: HttpRequest, member: Member, name: str, *, goes: list[str], stays: str = "", back: str
+) -> HttpResponse:
+    """Ask before deleting; the answer is a POST to the same address."""
+    context: dict[str, Any] = {"name": name, "goes": goes, "stays": stays, "back": back}
+    return project_page(request, member, "confirm_deletion.html", **context)
+
+
+def signed_in(request: HttpRequest) -> User:
+    return cast(User, request.user)

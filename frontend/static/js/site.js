@@ -1,0 +1,47 @@
+// What every page gets: the CSRF token for requests, error toasts, and a few data-* behaviours.
+
+const toastBox = document.querySelector("#toast");
+let toastTimer;
+
+/** The cookie is current after signing in again in another tab; the meta tag would not be. */
+export function csrfToken() {
+  const cookie = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/);
+  return cookie?.[1] ?? document.querySelector("meta[name=csrf-token]").content;
+}
+
+export function toast(message) {
+  toastBox.textContent = message;
+  toastBox.hidden = false;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (toastBox.hidden = true), 6000);
+}
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  detail.headers["X-CSRFToken"] = csrfToken();
+});
+
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  toast(explained ? xhr.responseText : toastBox.dataset.failed);
+});
+
+document.addEventListener("htmx:sendError", () => toast(toastBox.dataset.offline));
+
+document.addEventListener("click", (event) => {
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.contains(event.target)) menu.open = false;
+  }
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+
+  const copier = event.target.closest("[data-copy]");
+  if (copier) {
+    // The clipboard API exists only on HTTPS and localhost; elsewhere the text is left selected.
+    copier.parentElement.querySelector("input")?.select();
+    navigator.clipboard?.writeText(copier.dataset.copy).then(() => toast(toastBox.dataset.copied));
+  }
+});
+
+document.addEventListener("change", ({ target }) => {
+  target.closest("form[data-submit-on-change]")?.requestSubmit();
+});

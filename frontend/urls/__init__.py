@@ -1,0 +1,6 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include(f"frontend.urls.{area}"))
+    for area in ["accounts", "projects", "corpora", "runs", "campaigns", "lexicon"]
+]

@@ -1,0 +1,1 @@
+"""Pages. Each is thin: it loads with `access`, calls a service and renders."""

@@ -1,0 +1,8 @@
+"""The Celery application."""
+
+from celery import Celery
+
+app = Celery("phrasewright")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.autodiscover_tasks()
+app.set_default()

@@ -1,0 +1,30 @@
+from django.contrib.auth.decorators import login_not_required
+from django.urls import include, path, re_path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from workspace.api.errors import unknown_path
+from workspace.health import health
+
+api = [
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path(
+        "docs/",
+        SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="api_docs.html"),
+        name="docs",
+    ),
+    path("", include("workspace.api.urls")),
+    path("", include("acquisition.api.urls")),
+    path("", include("annotation.api.urls")),
+    path("", include("lexicon.api.urls")),
+    re_path(r"^.*/$", unknown_path),
+]
+
+urlpatterns = [
+    path("api/v1/", include((api, "api"))),
+    path("health/", login_not_required(health), name="health"),
+    path("", include("frontend.urls")),
+]
+
+handler400 = "frontend.views.errors.bad_request"
+handler403 = "frontend.views.errors.forbidden"
+handler404 = "frontend.views.errors.not_found"
