@@ -5,6 +5,8 @@ import unicodedata
 
 from workspace.errors import InputError
 
+DAMAGED_TEXT = "this is not a text file, or its encoding is damaged: save it as UTF-8"
+
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _OTHER_SCRIPTS = (
     *("cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "cp874"),
@@ -26,15 +28,22 @@ def decode(data: bytes, name: str, code_page: str | None = None) -> str:
 
     A few accents cannot tell the Latin code pages apart, so pass the language's if it is known.
     """
+    try:
+        text = data.decode(encoding_of(data, name, code_page))
+    except UnicodeDecodeError:
+        raise InputError(DAMAGED_TEXT, name) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoding_of(data: bytes, name: str, code_page: str | None = None) -> str:
+    """The codec for a file that is, or starts with, these bytes."""
     import chardet  # slow to load, and commands on UTF-8 formats never need it
 
     encodings = (*_UNICODE, *_OTHER_SCRIPTS, *([code_page] if code_page else _LATIN))
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=encodings)
-    try:
-        text = data.decode(found["encoding"] or "")
-    except (LookupError, UnicodeDecodeError):
-        raise InputError("this is not a text file, or its encoding is damaged", name) from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=encodings)["encoding"]
+    if encoding is None:
+        raise InputError(DAMAGED_TEXT, name)
+    return encoding
 
 
 def normalise(text: str) -> str:

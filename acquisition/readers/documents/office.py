@@ -1,0 +1,72 @@
+"""Word and OpenDocument text. Page headers, comments and deleted text lie outside what is read."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+
+from acquisition.readers.documents import Document
+from acquisition.readers.documents.layout import unwrap, wrap_width
+from acquisition.readers.options import ReadOptions
+from acquisition.readers.sources import Source, open_member
+from workspace.errors import InputError
+from workspace.xml import Element, iter_xml, local_name
+
+_WORD_PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
+_WORD_CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# A text box is stored twice, and moved text at both its places.
+_WORD_COPIES = ("{*}Fallback", "{*}moveFrom")
+_ODT_OUTSIDE = ("{*}tracked-changes", "{*}annotation", "{*}table-of-content")
+
+
+def read_docx(source: Source, options: ReadOptions) -> Iterator[Document]:
+    paragraphs = [_word_text(element) for element in _elements(source, _WORD_PARTS, ["p"])]
+    yield Document(source.name, _rejoined(paragraphs))
+
+
+def read_odt(source: Source, options: ReadOptions) -> Iterator[Document]:
+    paragraphs = [
+        _odt_text(element)
+        for element in _elements(source, ("content.xml",), ["p", "h"])
+        if next(element.iterancestors(*_ODT_OUTSIDE), None) is None
+    ]
+    yield Document(source.name, _rejoined(paragraphs))
+
+
+def _elements(source: Source, parts: tuple[str, ...], tags: list[str]) -> Iterator[Element]:
+    if source.package is None:
+        raise InputError("this is not a DOCX or ODT file", source.name)
+    with zipfile.ZipFile(io.BytesIO(source.read())) as package:
+        for part in parts:
+            if part in package.namelist():
+                for element in iter_xml(open_member(package, part, source.name), source.name, tags):
+                    yield element
+                    # A note or text box is a paragraph inside another, and must not be read twice.
+                    element.clear(keep_tail=True)
+
+
+def _word_text(paragraph: Element) -> str:
+    style = paragraph.find("{*}pPr/{*}pStyle")
+    in_contents = style is not None and "".join(style.values()).upper().startswith("TOC")
+    if in_contents or next(paragraph.iterancestors(*_WORD_COPIES), None) is not None:
+        return ""
+    for moved in paragraph.findall("{*}moveFrom"):
+        paragraph.remove(moved)
+    return "".join(
+        (part.text or "") if local_name(part) == "t" else _WORD_CHARACTERS.get(local_name(part), "")
+        for run in paragraph.iter("{*}r")
+        for part in run
+    )
+
+
+def _odt_text(paragraph: Element) -> str:
+    for space in paragraph.iter("{*}s", "{*}tab", "{*}line-break"):
+        space.text = " "
+    for aside in list(paragraph.iter("{*}note", "{*}annotation")):
+        aside.clear(keep_tail=True)
+    return "".join(paragraph.itertext())
+
+
+def _rejoined(paragraphs: list[str]) -> list[str]:
+    """Text pasted from a PDF or an e-mail has a paragraph for each of its lines."""
+    lines = [paragraph.strip() for paragraph in paragraphs]
+    return unwrap(lines) if wrap_width(lines) else lines

@@ -1,0 +1,25 @@
+"""Line-based files as frames of numbered lines."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from acquisition.readers.sources import Source
+from workspace.errors import InputError
+
+CHUNK_CHARACTERS = 2**23
+
+
+def numbered_lines(source: Source, code_page: str | None) -> Iterator[pl.DataFrame]:
+    """Frames of `line` and `text`, the text without spaces or tabs at its end."""
+    first = 1
+    with source.text(code_page) as stream:
+        while chunk := stream.read(CHUNK_CHARACTERS):
+            rest = stream.readline(CHUNK_CHARACTERS)
+            lines = (chunk + rest).removesuffix("\n").split("\n")
+            if len(rest) == CHUNK_CHARACTERS:
+                cause = f"a line has over {CHUNK_CHARACTERS:,} characters"
+                raise InputError(cause, source.name, first + len(lines) - 1)
+            text = pl.Series("text", lines).str.strip_chars_end().str.strip_chars_start(" \ufeff")
+            yield text.to_frame().with_row_index("line", first)
+            first += len(lines)
