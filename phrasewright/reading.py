@@ -56,7 +56,9 @@ def read_options(args: argparse.Namespace, columns: frozenset[str] | None = None
         language=get_language(args.language).code if args.language else None,
         columns=columns,
         format=args.input_format,
-        vertical_columns=check_roles(args.vertical_columns.split(",") if args.vertical_columns else []),
+        vertical_columns=check_roles(
+            args.vertical_columns.split(",") if args.vertical_columns else []
+        ),
         tag_map=args.tag_map.lower() if built_in else None,
         tags=_read_tags(Path(args.tag_map)) if args.tag_map and not built_in else {},
         text_column=args.text_column,

@@ -40,7 +40,9 @@ def encoding_of(data: bytes, name: str, code_page: str | None = None) -> str:
     import chardet  # slow to load, and commands on UTF-8 formats never need it
 
     encodings = (*_UNICODE, *_OTHER_SCRIPTS, *([code_page] if code_page else _LATIN))
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=encodings)["encoding"]
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=encodings)[
+        "encoding"
+    ]
     if encoding is None:
         raise InputError(DAMAGED_TEXT, name)
     return encoding

@@ -24,7 +24,7 @@ def load_analyser(choice: str | None, language: Language) -> "Analyser":
         return SpacyModel(choice.removeprefix("spacy:"), language)
     if not Path(choice).is_file():
         raise InputError(
-            f"the analyser “{choice}” is not default, lemmas, spacy:MODEL or a trained model's file",
+            f"the analyser “{choice}” is not default, lemmas, spacy:MODEL or a trained model",
             field="analyser",
         )
     from acquisition.analysis.trained import load_trained

@@ -41,7 +41,9 @@ class Spellings:
     def normalise(self, block: Block) -> pl.Series:
         self._normal = self._normal or self._decide()
         anywhere, initially = self._normal
-        normal = pl.when(_IS_INITIAL).then(_WORD.replace(initially)).otherwise(_WORD.replace(anywhere))
+        normal = (
+            pl.when(_IS_INITIAL).then(_WORD.replace(initially)).otherwise(_WORD.replace(anywhere))
+        )
         return block.select(normal).to_series()
 
     def _decide(self) -> tuple[dict[str, str], dict[str, str]]:

@@ -1,4 +1,4 @@
-"""Where Universal Dependencies and the CLAWS tags of HanTa's English model see words differently."""
+"""Where Universal Dependencies sees English otherwise than the CLAWS tags of HanTa do."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,7 +6,14 @@ from acquisition.analysis.dictionary import Dictionary, keep_case
 
 _INFLECTED = {"NN2", "AJC", "AJS", "VVD", "VVG", "VVN", "VVZ"}
 _AUXILIARY_LEMMAS = {"VB": "be", "VD": "do", "VH": "have"}
-_SHORT_FORMS = {"n't": "not", "ca": "can", "wo": "will", "sha": "shall", "'ll": "will", "'d": "would"}
+_SHORT_FORMS = {
+    "n't": "not",
+    "ca": "can",
+    "wo": "will",
+    "sha": "shall",
+    "'ll": "will",
+    "'d": "would",
+}
 _SHORT_FORMS |= {"an": "a", "i": "I"}
 _SAME_IN_SINGULAR = {"species", "series", "news", "means", "data", "people", "clothes", "media"}
 

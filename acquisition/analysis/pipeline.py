@@ -110,7 +110,9 @@ class RawText:
                         continue
                     found.other_languages[other] += 1
                     if len(found.other_language_samples) < MAX_SAMPLES:
-                        found.other_language_samples.append((document.name, text_of(sentence)[:300]))
+                        found.other_language_samples.append(
+                            (document.name, text_of(sentence)[:300])
+                        )
 
 
 def _other_languages(sentences: list[Sentence], stranger: Stranger | None) -> list[str | None]:

@@ -56,7 +56,10 @@ def checked(blocks: Iterable[Block], name: str) -> Iterator[Block]:
             cause = f"a sentence has over {MAX_SENTENCE_WORDS:,} words: mark where sentences end"
             raise InputError(cause, name, _first_line(block, overlong))
         # Categorical words would have to be spelled out again, which costs more than reading them.
-        if word.dtype == pl.String and (too_long := word.str.len_chars() > MAX_WORD_CHARACTERS).any():
+        if (
+            word.dtype == pl.String
+            and (too_long := word.str.len_chars() > MAX_WORD_CHARACTERS).any()
+        ):
             cause = f"a word has over {MAX_WORD_CHARACTERS:,} characters"
             raise InputError(cause, name, _first_line(block, too_long))
         yield block

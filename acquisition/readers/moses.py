@@ -20,7 +20,12 @@ from workspace.errors import InputError
 
 # What Moses' own tokeniser writes for the characters that its decoder reserves.
 _ENTITIES = {
-    **{"&amp;": "&", "&#124;": "|", "&lt;": "<", "&gt;": ">", "&apos;": "'", "&quot;": '"'},
+    "&amp;": "&",
+    "&#124;": "|",
+    "&lt;": "<",
+    "&gt;": ">",
+    "&apos;": "'",
+    "&quot;": '"',
     "&#91;": "[",
     "&#93;": "]",
 }

@@ -116,7 +116,9 @@ class Unpacker:
                 raise InputError(f"archives may be nested {MAX_ARCHIVE_DEPTH} deep", name)
             elif is_gzip:
                 unpacked = _Unpacking(gzip.GzipFile(fileobj=stream), name, self._spend)
-                yield from self.sources(cast(BinaryIO, io.BufferedReader(unpacked)), name, depth + 1)
+                yield from self.sources(
+                    cast(BinaryIO, io.BufferedReader(unpacked)), name, depth + 1
+                )
             else:
                 yield from self._zip(Source(name, stream, head), depth)
         except InputError as error:
@@ -159,7 +161,8 @@ class Unpacker:
         self.bytes += size
         if self.bytes > self.limit:
             raise InputError(
-                f"this unpacks to more than {self.limit // 2**20:,} MB, the limit for its size", name
+                f"this unpacks to more than {self.limit // 2**20:,} MB, the limit for its size",
+                name,
             )
 
 

@@ -104,14 +104,16 @@ class _Layout:
         )
 
     def _documents(self, lines: pl.DataFrame) -> pl.DataFrame:
-        names = (_TEXT.str.extract(rf"""\s{key}=["']([^"]+?)["'][\s>]""") for key in _DOCUMENT_NAMES)
+        names = (
+            _TEXT.str.extract(rf"""\s{key}=["']([^"]+?)["'][\s>]""") for key in _DOCUMENT_NAMES
+        )
         unnamed = pl.format("{}, line {}", pl.lit(self.name), "line")
         return lines.filter(~pl.col("is_word") & _TEXT.str.contains(_DOCUMENT)).select(
             "line", document=pl.coalesce(*names, unnamed).str.replace_many(_ENTITIES)
         )
 
     def _check(self, words: pl.DataFrame) -> None:
-        """Empty cells may be missing from a line's end, but a line of one cell has lost its tabs."""
+        """Empty cells may be missing at the end, but a line of one cell has lost its tabs."""
         cells = pl.col("cells")
         count = cells.list.len()
         word = cells.list.get(self.roles.index("word"), null_on_oob=True).fill_null("")

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 _EDGE_LINES = 3
 _PAGE_NUMBER = re.compile(
-    r"\W{0,3}((page|seite|pagina|página|p\.) ?)?(\d{1,5}|[ivx]{1,6})( ?(of|von|van|de|/) ?\d+)?\W{0,3}",
+    r"\W{0,3}((page|seite|pagina|página|p\.) ?)?(\d{1,5}|[ivx]{1,6})"
+    r"( ?(of|von|van|de|/) ?\d+)?\W{0,3}",
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"[•◦▪●■‣]|[-*+] \S|\(?\d{1,2}[.)] [A-Z]")

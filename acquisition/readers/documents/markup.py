@@ -21,9 +21,25 @@ _FURNITURE = """
     | //header[not(ancestor::article or ancestor::main or ancestor::section)]
     | //pre[code] | //sup[a]
 """
-_FURNITURE_NAME = re.compile(r"(site-|page-)?(nav|navbar|menu|footer|sidebar|breadcrumbs?)|cookie-\w+")
+_FURNITURE_NAME = re.compile(
+    r"(site-|page-)?(nav|navbar|menu|footer|sidebar|breadcrumbs?)|cookie-\w+"
+)
 _INLINE = {
-    *("a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "dfn", "em", "font"),
+    *(
+        "a",
+        "abbr",
+        "acronym",
+        "b",
+        "bdi",
+        "bdo",
+        "big",
+        "cite",
+        "code",
+        "data",
+        "dfn",
+        "em",
+        "font",
+    ),
     *("i", "img", "ins", "kbd", "mark", "q", "ruby", "s", "samp", "small", "span", "strong"),
     *("sub", "sup", "time", "tt", "u", "var", "wbr", "br"),
 }

@@ -41,7 +41,9 @@ def _records(text: str, name: str) -> Iterator[tuple[int, dict[str, object]]]:
             except json.JSONDecodeError as error:
                 raise InputError(f"this is not valid JSON: {error.msg}", name, line) from None
             except (RecursionError, ValueError):
-                raise InputError("this JSON is nested too deeply or too large", name, line) from None
+                raise InputError(
+                    "this JSON is nested too deeply or too large", name, line
+                ) from None
             if not isinstance(record, dict):
                 raise InputError('expected an object such as {"text": "…"}', name, line)
             yield line, record
@@ -69,7 +71,9 @@ def _text_column(table: Table) -> int:
         return named
     if table.width == 1:
         return 0
-    sizes = [_running_words([row.cells[n] for row in table.rows[:1000]]) for n in range(table.width)]
+    sizes = [
+        _running_words([row.cells[n] for row in table.rows[:1000]]) for n in range(table.width)
+    ]
     *_, second, first = sorted([0, 0, *sizes])
     if first <= 2 * second or not first:
         columns = ", ".join(table.columns[:20])
