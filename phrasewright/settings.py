@@ -160,14 +160,14 @@ SOCIALACCOUNT_ADAPTER = "workspace.sign_in.SingleSignOnAdapter"
 MAIL_ENABLED = bool(env.str("EMAIL_URL", "") and PUBLIC_URL)
 if MAIL_ENABLED:
     vars().update(env.email_url("EMAIL_URL"))
-    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", f"phrasewright@{urlsplit(PUBLIC_URL).hostname}")
+    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"lexicon@{urlsplit(PUBLIC_URL).hostname}"
 
 OIDC_URL = env.str("OIDC_URL", "")
 if OIDC_URL:
     INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
     provider = {
         "provider_id": "sso",
-        "name": env.str("OIDC_NAME", "your organisation"),
+        "name": env.str("OIDC_NAME", "") or "your organisation",
         "client_id": env.str("OIDC_CLIENT_ID"),
         "secret": env.str("OIDC_CLIENT_SECRET"),
         "settings": {"server_url": OIDC_URL, "oauth_pkce_enabled": True},

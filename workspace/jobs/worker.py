@@ -8,12 +8,14 @@ import sqlite3
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Sequence
 from contextlib import closing
 from datetime import timedelta
 
 import psutil
 from celery import Celery
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import close_old_connections
 from django.db.models import F
@@ -48,6 +50,8 @@ def work(app: Celery, queue: str) -> None:
             in_hand.discard(job_id)
 
     threading.Thread(target=_pulse, args=[worker, in_hand], daemon=True).start()
+    # Celery's warning about root concerns pickled messages; ours are a number in JSON.
+    warnings.simplefilter("ignore", SecurityWarning)
     # The solo pool runs on every platform; more jobs at a time means more processes.
     options = ["--pool=solo", "--concurrency=1", f"--queues={queue}", f"--hostname={worker.pk}@%h"]
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]

@@ -1,0 +1,69 @@
+import pytest
+from django.test import Client
+
+from workspace.models import Project
+
+
+def test_the_creator_manages_a_project_and_adds_members(api, team):
+    own = api(team.outsider)
+    made = own.post("projects/", {"name": "Expressões", "language": "PT_BR"}).json()
+    assert (made["language"], made["role"]) == ("pt-BR", "manager")
+    members = f"projects/{made['id']}/members/"
+    assert own.post(members, {"username": "Ann", "role": "reader"}).status_code == 201
+    assert own.get(members).json() == {
+        "results": [{"username": "outsider", "role": "manager"}, {"username": "ann", "role": "reader"}],
+        "next": None,
+    }
+
+
+@pytest.mark.parametrize(
+    ("body", "field"),
+    [
+        ({"name": " ", "language": "en"}, "name"),
+        ({"name": "x" * 201, "language": "en"}, "name"),
+        ({"name": "x", "language": "../en"}, "language"),
+    ],
+)
+def test_a_bad_project_names_its_field(api, team, body, field):
+    answer = api(team.manager).post("projects/", body)
+    assert answer.status_code == 400
+    assert list(answer.json()["fields"]) == [field]
+
+
+@pytest.mark.parametrize("body", ['{"name": "\\ud800"}', '{"name": "\\u0000"}', "[" * 100_000, "[]"])
+def test_json_that_cannot_be_stored_is_refused(api, team, body):
+    answer = api(team.manager).post("projects/", body, content_type="application/json")
+    assert answer.status_code == 400
+    assert answer.json()["detail"]
+
+
+def test_the_last_manager_stays(api, team):
+    url = f"projects/{team.project.pk}/members/manager/"
+    assert api(team.manager).delete(url).status_code == 409
+    assert api(team.manager).patch(url, {"role": "reader"}).status_code == 409
+
+
+def test_deleting_a_project_removes_its_files(api, team, django_capture_on_commit_callbacks):
+    team.project.folder.mkdir(parents=True)
+    with django_capture_on_commit_callbacks(execute=True):
+        api(team.manager).delete(f"projects/{team.project.pk}/")
+    assert not Project.objects.exists()
+    assert not team.project.folder.exists()
+
+
+def test_a_session_needs_the_csrf_token(team):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(team.manager.user)
+    for url in ["/", "/api/v1/projects/"]:
+        assert client.post(url, {"name": "x", "language": "en"}).status_code == 403
+
+
+def test_pages_allow_only_their_own_scripts(pages, team):
+    policy = pages(team.manager).get("/").headers["Content-Security-Policy"]
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy
+
+
+def test_an_oversized_upload_is_refused_by_its_length(api, team, settings):
+    settings.MAX_UPLOAD_BYTES = 10
+    assert api(team.manager).post("projects/", {"name": "long enough"}).status_code == 413
