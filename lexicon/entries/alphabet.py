@@ -49,10 +49,6 @@ ALPHABETS = {
 _COMMON = "г ґ; д ђ; е є; з ѕ; и і й ј; л љ; н њ; т ћ; у ў; ч џ; o=ø; l=ł; d=đ=ð; σ=ς; i ı"
 _EXPANSIONS = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe"})
 _MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]")
-# Hungarian writes cs + cs as "ccs".
-_DOUBLED_DIGRAPH = re.compile(
-    r"(?:c(?=cs)|d(?=dz)|g(?=gy)|l(?=ly)|n(?=ny)|(?<![cz])s(?=sz)|t(?=ty)|(?<![sd])z(?=zs))(dzs|..)"
-)
 _PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
@@ -62,8 +58,6 @@ def without_accents(text: str) -> str:
 
 def sort_key(text: str, language: Language) -> bytes:
     folded = unicodedata.normalize("NFD", language.fold(text))
-    if language.base == "hu":
-        folded = _DOUBLED_DIGRAPH.sub(r"\1\1", folded)
     letters, weights = _alphabet(language.base)
     primary = b"".join([weights.get(each) or _weight(each) for each in letters.findall(folded)])
     # Each accent weighs more than any plain letter's absence of one; lower case comes first.
@@ -105,5 +99,7 @@ def _alphabet(code: str) -> tuple[re.Pattern[str], dict[str, bytes]]:
         for place, spellings in enumerate(group.split(), 1):
             for spelling in spellings.split("="):
                 weights[unicodedata.normalize("NFD", spelling)] = anchor + bytes([place])
+    if code == "hu":  # cs + cs is written "ccs"
+        weights |= {d[0] + d: w * 2 for d, w in weights.items() if len(d) > 1 and d.isascii()}
     longest_first = sorted((each for each in weights if len(each) > 1), key=len, reverse=True)
     return re.compile("|".join([*longest_first, "."]), re.DOTALL), weights

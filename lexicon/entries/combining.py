@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Hashable
 from typing import TypeVar
 
 from lexicon.entries.reading import frame_text
-from lexicon.entries.shape import Entry, Frequency, Sense, Variant, copy_of
+from lexicon.entries.shape import Entry, Frequency, Sense, Variant, copy_of, encode
 from lexicon.entries.validation import distinct, one_line
 from workspace.errors import InputError
 
@@ -35,6 +35,31 @@ def merged(kept: Entry, other: Entry) -> Entry:
     entry.merged_ids += [other.id, *other.merged_ids]
     entry.sources = distinct([*entry.sources, *other.sources])
     entry.admissions = distinct([*entry.admissions, *other.admissions])
+    return entry
+
+
+def unmerged(entry: Entry, other: Entry, before: Entry) -> Entry:
+    """The entry without what `other` brought, but with later edits. `before` is from before."""
+    entry = copy_of(entry)
+
+    def without(name: str, brought: list[T], key: Callable[[T], Hashable]) -> None:
+        gone = set(map(key, brought)) - set(map(key, getattr(before, name)))
+        setattr(entry, name, [each for each in getattr(entry, name) if key(each) not in gone])
+
+    # A sense that has been edited since stays, so that the edit is not lost.
+    without("senses", other.senses, encode)
+    for name in ("examples", "suggested_examples"):
+        without(name, [*other.examples, *other.suggested_examples], lambda each: each.text)
+    for name in ("relations", "sources", "admissions"):
+        without(name, getattr(other, name), encode)
+    without("aliases", [other.key, *other.aliases], str)
+    without("merged_ids", [other.id, *other.merged_ids], str)
+    if other.id not in before.merged_ids:
+        joined = merged(before, other)
+        for name in ("variants", "frequencies", "fields", "note"):
+            if getattr(entry, name) == getattr(joined, name):
+                setattr(entry, name, getattr(before, name))
+    entry.merged_ids = [each for each in entry.merged_ids if each != other.id]
     return entry
 
 

@@ -19,7 +19,8 @@ class Pair:
     read: Entry
     target: str = ""  # the id of the entry that it is about; empty for a new one
     overwrite: bool = False  # whether the file is that entry's own source
-    resembles: str = ""  # for a new entry, the headword of one that may be the same
+    resembles: str = ""  # for a new entry, the id of one that may be the same
+    resembled_headword: str = ""
 
 
 def pair(
@@ -101,12 +102,13 @@ def _pair_by_id(
 
 def _finish(pairs: list[Pair], present: Mapping[str, Entry], language: Language) -> None:
     """Give new entries free ids, note what they resemble, and redirect relations."""
-    alike = {bare_key(entry.key, language): entry.headword for entry in present.values()}
+    alike = {bare_key(entry.key, language): entry for entry in present.values()}
     ids = {}
     for each in pairs:
         file_id = each.read.id
         if not each.target:
-            each.resembles = alike.get(bare_key(each.read.key, language), "")
+            if like := alike.get(bare_key(each.read.key, language)):
+                each.resembles, each.resembled_headword = like.id, like.headword
             while each.read.id in present:
                 each.read.id = derived_id("e", each.read.id, each.read.headword)
         ids[file_id] = each.target or each.read.id
