@@ -1,0 +1,1 @@
+"""Learning from judgements, and evidence beyond counts."""
