@@ -38,11 +38,9 @@ def supervised_workers(queues: Sequence[str]) -> Iterator[None]:
     finally:
         stopping.set()
         supervisor.join()
+        # Jobs are safe to repeat, so nobody need wait for one: it starts again with the next worker.
         for worker in workers:
-            worker.terminate()
-        for worker in workers:
-            worker.join(STOP_GRACE_SECONDS)
-            worker.kill()  # its job is taken up again at the next start
+            worker.kill()
             worker.join()
         _retire(workers)
 

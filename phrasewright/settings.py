@@ -32,6 +32,7 @@ if PUBLIC_URL.startswith("https://"):
 INSTALLED_APPS = [
     "frontend",
     "lexicon",
+    "annotation.learning",
     "annotation",
     "acquisition",
     "workspace",

@@ -1,11 +1,11 @@
 from django.contrib.auth.decorators import login_not_required
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from workspace.api.errors import unknown_path
 from workspace.health import health
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path(
         "docs/",
@@ -15,6 +15,7 @@ api = [
     path("", include("workspace.api.urls")),
     path("", include("acquisition.api.urls")),
     path("", include("annotation.api.urls")),
+    path("", include("annotation.learning.api.urls")),
     path("", include("lexicon.api.urls")),
     re_path(r"^.*/$", unknown_path),
 ]

@@ -123,7 +123,8 @@ class Site(Server):
         self.arguments, self.program, self.cwd = arguments, program, cwd
         self.data = self.folder / "data"
         self.url = f"http://127.0.0.1:{self.port}"
-        inherited = {k: v for k, v in os.environ.items() if k not in {"DATABASE_URL", "REDIS_URL"}}
+        own = {"DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE"}
+        inherited = {name: value for name, value in os.environ.items() if name not in own}
         self.env = inherited | {"PHRASEWRIGHT_DATA": str(self.data)} | env
 
     def start(self):
@@ -148,3 +149,17 @@ class Site(Server):
     def add_user(self, name):
         """Create an account and return its API token."""
         return self.command("user", "add", name).splitlines()[-1]
+
+    def worker(self, *arguments, prefix=()):
+        return Worker([*prefix, *self.program, "worker", *arguments], self)
+
+
+class Worker(Server):
+    """`phrasewright worker`, for a site."""
+
+    def __init__(self, command, site):
+        super().__init__()
+        self.command, self.site = command, site
+
+    def start(self):
+        self.launch(self.command, "Waiting for jobs", env=self.site.env, cwd=self.site.cwd)

@@ -17,7 +17,7 @@ class InputError(UserError):
         self.cause, self.file, self.line, self.field = cause, file, line, field
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.file, self.line and f"line {self.line}"]))
+        place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))
         return f"{place}: {self.cause}" if place else self.cause
 
 

@@ -20,7 +20,9 @@ def join(url, username):
 
 
 def reset(api, team, by, username, project=None):
-    return api(by).post(f"projects/{(project or team.project).pk}/members/{username}/password-reset/")
+    return api(by).post(
+        f"projects/{(project or team.project).pk}/members/{username}/password-reset/"
+    )
 
 
 def test_the_setup_link_makes_one_administrator_only(db):
@@ -74,7 +76,9 @@ def test_an_invitation_says_when_only_this_computer_can_open_it(api, team, setti
 
 def test_a_manager_resets_the_password_of_someone_they_invited(api, team):
     join(invite(api, team)["url"], "nuala")
-    Client().post(reset(api, team, team.manager, "nuala").json()["url"], {"password": "a new phrase"})
+    Client().post(
+        reset(api, team, team.manager, "nuala").json()["url"], {"password": "a new phrase"}
+    )
     assert User.objects.get(username="nuala").check_password("a new phrase")
 
 
@@ -115,9 +119,13 @@ def test_guessing_passwords_is_slowed_down(team, client):
     team.ann.user.save()
     for _ in range(5):
         client.post("/accounts/login/", {"login": "ann", "password": "wrong"})
-    assert "Too many" in client.post("/accounts/login/", {"login": "ann", "password": PASSWORD}).text
+    assert (
+        "Too many" in client.post("/accounts/login/", {"login": "ann", "password": PASSWORD}).text
+    )
 
 
 def test_nobody_signs_up_uninvited(db, client):
-    client.post("/accounts/signup/", {"username": "x", "password1": PASSWORD, "password2": PASSWORD})
+    client.post(
+        "/accounts/signup/", {"username": "x", "password1": PASSWORD, "password2": PASSWORD}
+    )
     assert not User.objects.exists()

@@ -58,7 +58,12 @@ def test_parts_are_merged_when_all_are_done(api, team, run_jobs):
     job = start(team, sum_of_squares, numbers=[1, 2, 3])
     run_jobs()
     answer = state(api, team, job)
-    assert [answer[key] for key in ["state", "progress", "result", "error"]] == ["done", 1, 14, None]
+    assert [answer[key] for key in ["state", "progress", "result", "error"]] == [
+        "done",
+        1,
+        14,
+        None,
+    ]
 
 
 def test_a_failed_part_fails_the_whole_with_its_reason(api, team, run_jobs):

@@ -11,7 +11,10 @@ def test_the_creator_manages_a_project_and_adds_members(api, team):
     members = f"projects/{made['id']}/members/"
     assert own.post(members, {"username": "Ann", "role": "reader"}).status_code == 201
     assert own.get(members).json() == {
-        "results": [{"username": "outsider", "role": "manager"}, {"username": "ann", "role": "reader"}],
+        "results": [
+            {"username": "outsider", "role": "manager"},
+            {"username": "ann", "role": "reader"},
+        ],
         "next": None,
     }
 
@@ -30,7 +33,9 @@ def test_a_bad_project_names_its_field(api, team, body, field):
     assert list(answer.json()["fields"]) == [field]
 
 
-@pytest.mark.parametrize("body", ['{"name": "\\ud800"}', '{"name": "\\u0000"}', "[" * 100_000, "[]"])
+@pytest.mark.parametrize(
+    "body", ['{"name": "\\ud800"}', '{"name": "\\u0000"}', "[" * 100_000, "[]"]
+)
 def test_json_that_cannot_be_stored_is_refused(api, team, body):
     answer = api(team.manager).post("projects/", body, content_type="application/json")
     assert answer.status_code == 400

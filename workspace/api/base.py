@@ -1,6 +1,5 @@
 """What endpoints are built from."""
 
-from collections.abc import Mapping
 from typing import Any, cast
 
 from django.db.models import QuerySet
@@ -45,7 +44,7 @@ def started(made_id: int, job: Job) -> Response:
     return Response({"id": made_id, "job": job.pk}, status=202)
 
 
-def _validated(shape: type[serializers.Serializer[Any]], data: Mapping[str, Any]) -> dict[str, Any]:
+def _validated(shape: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
     serializer = shape(data=data)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)

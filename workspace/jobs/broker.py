@@ -1,5 +1,6 @@
 """Preparing the embedded broker."""
 
+import kombu
 from celery import Celery
 
 from workspace.models import Queue
@@ -10,4 +11,4 @@ def broker_prepare(app: Celery) -> None:
     with app.connection_for_write() as broker:
         if broker.transport.driver_type == "sql":
             for queue in Queue.values:
-                broker.default_channel.queue_declare(queue)
+                kombu.Queue(queue, channel=broker.default_channel).queue_declare()
