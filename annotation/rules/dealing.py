@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,6 @@ class Dealer:
 
     def __init__(self, annotators: Sequence[int], state: dict[str, Any] | None = None) -> None:
         self.annotators = list(annotators)
-        self._place = {annotator: n for n, annotator in enumerate(annotators)}
         # A changed team starts afresh: a newcomer gets an equal share, not a backlog to catch up.
         if state and state["annotators"] == self.annotators:
             self._met = np.array(state["met"], np.int64)
@@ -24,31 +23,29 @@ class Dealer:
     def state(self) -> dict[str, Any]:
         return {"annotators": self.annotators, "met": self._met.tolist()}
 
-    def deal(
-        self, seats: int, seated: Collection[int] = (), barred: Collection[int] = ()
-    ) -> list[int]:
-        """Up to `seats` more annotators for an item, to join those already `seated`."""
+    def deal(self, seats: int) -> list[int]:
+        """The annotators of the next item: those who have met each other, and worked, the least."""
         met = self._met
-        team = [self._place[annotator] for annotator in seated if annotator in self._place]
-        free = np.ones(len(met), bool)
-        free[team + [self._place[other] for other in barred if other in self._place]] = False
-        chosen = []
-        for _ in range(min(seats, int(free.sum()))):
+        team: list[int] = []
+        for _ in range(min(seats, len(met))):
             load = met.diagonal()
             if team:
                 meetings = met[team].sum(axis=0)
             else:
-                # Whoever has met the fewest goes first, unless the item is for one person alone.
                 meetings = met.sum(axis=0) - load if seats > 1 else load
             cost = meetings * (load.max() + 1) + load
-            pick = int(np.where(free, cost, np.iinfo(np.int64).max).argmin())
+            cost[team] = np.iinfo(np.int64).max
+            pick = int(cost.argmin())
             met[pick, team] += 1
             met[team, pick] += 1
             met[pick, pick] += 1
-            free[pick] = False
             team.append(pick)
-            chosen.append(self.annotators[pick])
-        return chosen
+        return [self.annotators[pick] for pick in team]
+
+
+def stand_ins(item: int, free: Sequence[int], seats: int) -> list[int]:
+    """Who takes an item's empty seats. Drawn by lot, since these come one at a time."""
+    return random.Random(item).sample(free, max(min(seats, len(free)), 0))
 
 
 def overlaps(items: int, overlap: int, share: float, seed: int) -> list[int]:

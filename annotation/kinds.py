@@ -1,0 +1,45 @@
+"""What an item can be. Assignment, blindness, saving and adjudication are the same for all."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from annotation.models import Assignment, Campaign, Item
+from annotation.rules import admission
+from annotation.rules.schemes import Answers, Label
+
+
+class ItemKind:
+    """Items that are expressions. Another kind overrides what differs."""
+
+    # Draws an item's content on the judging screen, and on the adjudication page.
+    renderer = "js/judging/kinds/expression.js"
+    template = "campaigns/kinds/expression.html"
+
+    def shown(self, content: Mapping[str, Any]) -> dict[str, Any]:
+        """What an annotator is sent. Ranks and scores would sway them, so those stay behind."""
+        return {name: value for name, value in content.items() if name != "origin"}
+
+    def checked_answers(
+        self, campaign: Campaign, item: Item, label: Label, answers: Answers, *, complete: bool
+    ) -> Answers:
+        return campaign.scheme.checked_answers(label, answers, complete=complete)
+
+    def by_rule(self, campaign: Campaign, votes: Sequence[Assignment]) -> Label | None:
+        """The label that these complete votes settle on, if they do."""
+        cutoff = None if campaign.cutoff is None else campaign.cutoff / campaign.overlap
+        labels = [vote.label for vote in votes]
+        return admission.decide(campaign.scheme, campaign.rule, labels, cutoff)
+
+    def merged_answers(
+        self, campaign: Campaign, label: Label, votes: Sequence[Assignment]
+    ) -> Answers:
+        return campaign.scheme.merged_answers(v.answers for v in votes if v.label == label.name)
+
+    def cells(
+        self, item: Item, seats: Sequence[Assignment]
+    ) -> Iterable[tuple[str, int, int, int, int, int]]:
+        """Further live counts that the item adds to, as (topic, a, b, i, j, count)."""
+        return ()
+
+
+ITEM_KINDS: dict[str, ItemKind] = {"expression": ItemKind()}

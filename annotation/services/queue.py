@@ -1,0 +1,115 @@
+"""Each annotator's queue. Items are dealt a few at a time, so the rest can still be reordered."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from annotation.kinds import ITEM_KINDS
+from annotation.models import Annotator, Assignment, Campaign, Deck, Item
+from annotation.rules.dealing import Dealer
+from annotation.services.access import judging_as
+from annotation.services.ledger import RELEASED, WAITING, active_annotators, editing
+from annotation.services.tallies import WORK, tallies_read, total, totals
+from workspace.models import Member
+
+DEFAULT_NEXT = 5
+MAX_NEXT = 100
+DEAL_AHEAD = 10
+# Enough to go round a large team, and little enough to keep one request short.
+MOST_DEALT_AT_ONCE = 200
+REORDER_BATCH = 5_000
+
+
+def next_items(*, by: Member, campaign: Campaign, limit: int = DEFAULT_NEXT) -> list[dict[str, Any]]:
+    """The first items of the member's queue. They stay there until they are answered."""
+    annotator = judging_as(by, campaign)
+    waiting = Assignment.objects.filter(annotator_id=annotator.pk, state=WAITING)
+    first = waiting.order_by("position").values_list("item_id", "item__content__data")[:limit]
+    rows = list(first)
+    if len(rows) < limit and not campaign.round.closed_at:
+        wanted = limit - len(rows) + DEAL_AHEAD
+        dealt = _deal(campaign, annotator, wanted, urgent=not rows)
+        if dealt or (not rows and _take_over(campaign, annotator, limit)):
+            rows = list(first.all())
+    kind = ITEM_KINDS[campaign.kind]
+    return [{"item": item, **kind.shown(content)} for item, content in rows]
+
+
+def own_progress(*, campaign: Campaign, annotator: Annotator) -> dict[str, int]:
+    """`left` includes the annotator's even share of the items not yet dealt."""
+    topics = tallies_read([campaign.round.pk], ["work", "undealt"])
+    work, undealt = totals(topics, "work", WORK, annotator.pk), total(topics, "undealt")
+    share = -(-undealt // len(active_annotators(campaign))) if annotator.active else 0
+    return {"done": work["judged"] + work["skipped"], "left": work["waiting"] + share}
+
+
+def undealt_items(campaign: Campaign) -> QuerySet[Item]:
+    return Item.objects.filter(round=campaign.round, dealt_at=None).order_by("position")
+
+
+def queue_reorder(*, places: Mapping[int, tuple[float, str]]) -> None:
+    """Give items a new (position, share). Any that were dealt meanwhile keep theirs."""
+    rows = [(position, share, item) for item, (position, share) in sorted(places.items())]
+    for start in range(0, len(rows), REORDER_BATCH):
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(
+                f"UPDATE {Item._meta.db_table} SET position = %s, share = %s "
+                "WHERE id = %s AND dealt_at IS NULL",
+                rows[start : start + REORDER_BATCH],
+            )
+
+
+def _deal(campaign: Campaign, annotator: Annotator, wanted: int, *, urgent: bool) -> bool:
+    """Deal to the whole team until `annotator` has enough. False if there was nothing to deal."""
+    undealt = undealt_items(campaign)
+    if not undealt.exists():
+        # Somebody else may just have dealt the last items, some of them to this annotator.
+        return urgent and annotator.assignments.filter(state=WAITING).exists()
+    with transaction.atomic():
+        decks = Deck.objects.select_for_update(skip_locked=not urgent)
+        deck = decks.filter(round=campaign.round).first()
+        if deck is None:
+            return False
+        if urgent and annotator.assignments.filter(state=WAITING).exists():
+            return True
+        team = active_annotators(campaign)
+        dealer, hands, got = Dealer(team, deck.state), {}, 0
+        for item, overlap in undealt.values_list("pk", "overlap")[: (wanted + 2) * len(team)]:
+            hands[item] = dealer.deal(overlap)
+            got += annotator.pk in hands[item]
+            if got >= wanted or (got and len(hands) >= MOST_DEALT_AT_ONCE):
+                break
+        deck.state = dealer.state
+        deck.save(update_fields=["state"])
+        with editing(campaign, Item.objects.filter(pk__in=hands)) as ledger:
+            for sheet in ledger:
+                if sheet.item.dealt_at is None and sheet.item.round_id == deck.pk:
+                    for member in hands[sheet.item.pk]:
+                        sheet.seat(member)
+    return True
+
+
+def _take_over(campaign: Campaign, annotator: Annotator, wanted: int) -> bool:
+    """Move items to `annotator` from colleagues who have stopped working."""
+    since = timezone.now() - timedelta(hours=campaign.hand_on_hours)
+    lately = Assignment.objects.filter(annotator=OuterRef("pk"), answered_at__gte=since)
+    away = campaign.annotators.filter(~Exists(lately)).exclude(pk=annotator.pk)
+    mine = Assignment.objects.filter(item=OuterRef("item"), annotator=annotator)
+    abandoned = Assignment.objects.filter(
+        ~Exists(mine), annotator__in=away, state=WAITING, dealt_at__lt=since
+    )
+    # From the far end of their queue, in case they come back to its start.
+    holders = dict(abandoned.order_by("-position").values_list("item", "annotator")[:wanted])
+    if not holders:
+        return False
+    with editing(campaign, Item.objects.filter(pk__in=holders)) as ledger:
+        for sheet in ledger:
+            seat = sheet.seats.get(holders[sheet.item.pk])
+            if seat and seat.state == WAITING and annotator.pk not in sheet.seats:
+                seat.state = RELEASED
+                sheet.seat(annotator.pk)
+    return True

@@ -1,0 +1,128 @@
+"""A round's live counts. Each is a sum over items, so a change adds new and subtracts old.
+
+| topic       | a         | b         | i          | j             | counts                     |
+|-------------|-----------|-----------|------------|---------------|----------------------------|
+| pair        | annotator | annotator | a's label  | b's label     | items                      |
+| coincidence | votes     |           | label      | label         | ordered pairs of votes     |
+| versus      | annotator |           | label      | decided label | items                      |
+| work        | annotator |           | WORK       |               | seats, or milliseconds     |
+| guideline   | version   |           |            |               | votes                      |
+| items       |           |           | STATES     |               | items                      |
+| attention   |           |           | ATTENTIONS |               | items                      |
+| decided     | by person | one vote  | label      |               | items                      |
+| sample      | selection | band      | admitted   |               | decided items              |
+| undealt     |           |           |            |               | seats not yet assigned     |
+| changes     |           |           |            |               | transactions, for pollers  |
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
+
+from django.db import connection
+
+from annotation.agreement.counts import coincidence_cells, pair_cells
+from annotation.kinds import ITEM_KINDS
+from annotation.models import Assignment, Campaign, Item, Tally
+
+# (round, topic, share, a, b, i, j)
+Cells = Counter[tuple[int, str, str, int, int, int, int]]
+# {topic: [(share, a, b, i, j, count)]}
+Topics = dict[str, list[tuple[str, int, int, int, int, int]]]
+
+WORK = (*Assignment.State.values, "timed", "milliseconds", "revised")
+STATES = tuple(Item.State.values)
+ATTENTIONS = tuple(Item.Attention.values)
+# These would tell someone about labels; the others only about progress.
+REVEALING = ("pair", "coincidence", "versus", "decided", "sample")
+# A longer time on one item was a break, and would swamp the mean.
+LONGEST_MILLISECONDS = 300_000
+CELLS_PER_STATEMENT = 500
+
+
+def contribution(campaign: Campaign, item: Item, seats: Sequence[Assignment]) -> Cells:
+    """What one item adds to its round's counts."""
+    cells: Cells = Counter()
+    if item.round_id is None:
+        return cells
+    round_id, place = item.round_id, campaign.scheme.names.index
+
+    def add(topic: str, a: int = 0, b: int = 0, i: int = 0, j: int = 0, count: int = 1) -> None:
+        # Only agreement is kept by share, so items without votes can change theirs freely.
+        share = item.share if topic in ("pair", "coincidence") else ""
+        cells[round_id, topic, share, a, b, i, j] += count
+
+    add("items", i=STATES.index(item.state))
+    if item.dealt_at is None:
+        add("undealt", count=item.overlap)
+    if item.attention:
+        add("attention", i=ATTENTIONS.index(item.attention))
+    for seat in seats:
+        add("work", seat.annotator_id, i=WORK.index(seat.state))
+        if seat.revised_after_seeing:
+            add("work", seat.annotator_id, i=WORK.index("revised"))
+        if seat.label and seat.guideline_version:
+            add("guideline", seat.guideline_version)
+        if seat.label and seat.milliseconds and seat.milliseconds <= LONGEST_MILLISECONDS:
+            add("work", seat.annotator_id, i=WORK.index("timed"))
+            add("work", seat.annotator_id, i=WORK.index("milliseconds"), count=seat.milliseconds)
+    votes = {seat.annotator_id: place(seat.blind_label) for seat in seats if seat.blind_label}
+    for cell in pair_cells(votes):
+        add("pair", *cell)
+    for size, c, k, count in coincidence_cells(list(votes.values())):
+        add("coincidence", size, 0, c, k, count)
+    if item.label:
+        decided, alone = place(item.label), item.votes == 1 and not item.by_person
+        add("decided", int(item.by_person), int(alone), decided)
+        add("sample", item.selection_id, item.band, int(campaign.scheme.labels[decided].admits))
+        # A decision from one vote agrees with that vote by construction.
+        for annotator, label in () if alone else votes.items():
+            add("versus", annotator, 0, label, decided)
+    for extra in ITEM_KINDS[campaign.kind].cells(item, seats):
+        add(*extra)
+    return cells
+
+
+def tallies_add(cells: Cells) -> None:
+    """Call this last in a transaction: it locks rows that every judgement in the round needs."""
+    # In one order for everyone, so that two transactions cannot each wait for the other.
+    rows = sorted((*cell, count) for cell, count in cells.items() if count)
+    table = Tally._meta.db_table
+    with connection.cursor() as cursor:
+        for start in range(0, len(rows), CELLS_PER_STATEMENT):
+            batch = rows[start : start + CELLS_PER_STATEMENT]
+            slots = ", ".join(["(%s, %s, %s, %s, %s, %s, %s, %s)"] * len(batch))
+            cursor.execute(
+                f"INSERT INTO {table} (round_id, topic, share, a, b, i, j, count) VALUES {slots} "
+                "ON CONFLICT (round_id, topic, share, a, b, i, j) "
+                f"DO UPDATE SET count = {table}.count + excluded.count",
+                list(chain.from_iterable(batch)),
+            )
+
+
+def tallies_touch(round_id: int) -> None:
+    """Make open dashboards draw themselves again."""
+    tallies_add(Counter({(round_id, "changes", "", 0, 0, 0, 0): 1}))
+
+
+def tallies_read(round_ids: Iterable[int], topics: Collection[str] | None = None) -> Topics:
+    rows = Tally.objects.filter(round__in=round_ids).exclude(count=0)
+    if topics is not None:
+        rows = rows.filter(topic__in=topics)
+    found: Topics = defaultdict(list)
+    for row in rows.values_list("topic", "share", "a", "b", "i", "j", "count"):
+        found[row[0]].append(row[1:])
+    return found
+
+
+def totals(topics: Topics, topic: str, names: Sequence[str], a: int | None = None) -> dict[str, int]:
+    """A topic's counts by the meaning of `i`, for everyone or for one `a`."""
+    found = dict.fromkeys(names, 0)
+    for _, first, _, i, _, count in topics[topic]:
+        if a is None or first == a:
+            found[names[i]] += count
+    return found
+
+
+def total(topics: Topics, topic: str) -> int:
+    return sum(row[-1] for row in topics[topic])

@@ -1,0 +1,18 @@
+"""An item's votes, as plain data for the later stages to keep."""
+
+from collections.abc import Collection
+from typing import Any
+
+from annotation.models import Assignment
+
+
+def item_votes(item_ids: Collection[int]) -> dict[int, list[dict[str, Any]]]:
+    """Each item's current votes. Whoever shows them must ask `blindness` first."""
+    votes: dict[int, list[dict[str, Any]]] = {item: [] for item in item_ids}
+    seats = Assignment.objects.filter(item__in=item_ids, state=Assignment.State.JUDGED)
+    columns = ("item", "annotator__name", "label", "answers", "comment")
+    for item, name, label, answers, comment in seats.order_by("annotator").values_list(*columns):
+        votes[item].append(
+            {"annotator": name, "label": label, "answers": answers, "comment": comment}
+        )
+    return votes
