@@ -174,7 +174,9 @@ class Ledger:
                 items.append(item)
             new_seats += [seat for seat in seats if not seat.pk]
             changed_seats += [
-                seat for seat in seats if seat.pk and _seat_values(seat) != sheet.seats_before[seat.pk]
+                seat
+                for seat in seats
+                if seat.pk and _seat_values(seat) != sheet.seats_before[seat.pk]
             ]
             if sheet.decision or item.label != sheet.label_before:
                 before = sheet.label_before

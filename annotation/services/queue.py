@@ -24,7 +24,9 @@ MOST_DEALT_AT_ONCE = 200
 REORDER_BATCH = 5_000
 
 
-def next_items(*, by: Member, campaign: Campaign, limit: int = DEFAULT_NEXT) -> list[dict[str, Any]]:
+def next_items(
+    *, by: Member, campaign: Campaign, limit: int = DEFAULT_NEXT
+) -> list[dict[str, Any]]:
     """The first items of the member's queue. They stay there until they are answered."""
     annotator = judging_as(by, campaign)
     waiting = Assignment.objects.filter(annotator_id=annotator.pk, state=WAITING)

@@ -115,7 +115,9 @@ def tallies_read(round_ids: Iterable[int], topics: Collection[str] | None = None
     return found
 
 
-def totals(topics: Topics, topic: str, names: Sequence[str], a: int | None = None) -> dict[str, int]:
+def totals(
+    topics: Topics, topic: str, names: Sequence[str], a: int | None = None
+) -> dict[str, int]:
     """A topic's counts by the meaning of `i`, for everyone or for one `a`."""
     found = dict.fromkeys(names, 0)
     for _, first, _, i, _, count in topics[topic]:
