@@ -15,14 +15,18 @@ _SHORT_FORMS = {
     "'d": "would",
 }
 _SHORT_FORMS |= {"an": "a", "i": "I"}
+_SHORT_FORMS |= {"me": "I", "him": "he", "them": "they", "these": "this", "those": "that"}
+_OBJECT_PRONOUNS = {"us": "we", "her": "she"}
 _SAME_IN_SINGULAR = {"species", "series", "news", "means", "data", "people", "clothes", "media"}
 
 _TAG_OF_WORD = {
     word: upos
     for upos, words in {
-        "ADJ": "many few fewer several same own such former latter",
+        "ADJ": "many few fewer several same own other such former latter",
+        "ADP": "than",
         "ADV": "etc etc.",
         "INTJ": "please",
+        "NOUN": "today tomorrow yesterday tonight",
         "PRON": "someone anyone everyone none",
     }.items()
     for word in words.split()
@@ -39,7 +43,9 @@ def lemma(word: str, tag: str, stem: Callable[[str, str], str], dictionary: Dict
     lower = word.lower()
     if tag == "NP0":
         return word
-    if tag[:2] in _AUXILIARY_LEMMAS:
+    if tag == "PNP" and lower in _OBJECT_PRONOUNS:
+        return _OBJECT_PRONOUNS[lower]
+    if tag[:2] in _AUXILIARY_LEMMAS and dictionary.knows(lower) | lower.startswith("'"):
         return _AUXILIARY_LEMMAS[tag[:2]]
     if lower in _SHORT_FORMS and not tag.startswith(("N", "Z")):
         return _SHORT_FORMS[lower]
@@ -74,8 +80,10 @@ def refine(words: Sequence[str], lemmas: list[str], upos: list[str], tags: list[
         elif tag == "CJT":
             # "that" before a verb is its subject.
             upos[place] = "PRON" if after in ("VERB", "AUX") else "SCONJ"
-        elif tag == "CJS" and word in _WH_ADVERBS:
+        elif tag == "CJS" and (word in _WH_ADVERBS or (word == "so" and after != "SCONJ")):
             upos[place] = "ADV"
+        elif tag == "PRP" and word == "to" and after in ("VERB", "AUX"):
+            upos[place] = "SCONJ" if tags[place + 1].endswith("G") else "PART"
         elif tag in ("PRP", "PRF") and tags[place + 1 : place + 2] in (["VVG"], ["VBG"], ["VHG"]):
             upos[place] = "SCONJ"
         elif upos[place] == "NOUN" and place and _is_name(words, place):

@@ -59,8 +59,8 @@ class Tokeniser:
         # Text repeats what stands between its spaces, so each such chunk is split only once.
         self._chunk = lru_cache(maxsize=2**18)(self._split_chunk)
 
-    def words(self, text: str) -> Sentence:
-        return [piece for chunk in text.split() for piece in self._chunk(chunk)[0]]
+    def sentence_texts(self, paragraph: str) -> Iterator[str]:
+        return map(text_of, self.sentences(paragraph))
 
     def sentences(self, paragraph: str) -> Iterator[Sentence]:
         sentence: Sentence = []
