@@ -1,0 +1,154 @@
+"""Reading candidates from a table, a plain list, UCS or mwetoolkit's XML."""
+
+import codecs
+import re
+from pathlib import Path
+
+import polars as pl
+
+from acquisition.candidate_files.mwetoolkit import LINE, read_xml
+from acquisition.readers.sources import Unpacker
+from workspace.errors import InputError
+from workspace.tables import EXPRESSION_COLUMNS, Row, Table, read_table
+from workspace.tables.lists import expression_column, expressions_in
+from workspace.tables.reading import column_key
+
+_NAMES = {
+    "form": "form",
+    "id": "id",
+    "rank": "rank",
+    "corpus size": "corpus_size",
+    "word freqs": "word_freqs",
+    **dict.fromkeys(("pos", "tags"), "pos"),
+    **dict.fromkeys(("freq", "frequency", "count", "f"), "freq"),
+}
+_TEXT = {"expression", "form", "pos", "word_freqs", "occurs", "sources"}
+_UCS = ("l1", "l2", "f1", "f2", "N")
+_NO_VALUE = ["", "?", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none"]
+_ESCAPES = {
+    **{"${dollar}": "$", "${hash}": "#", "${underscore}": "_", "${pipe}": "|", "${slash}": "/"},
+    **{"${semicolon}": ";", "${space}": " ", "${tab}": " ", "${newline}": " "},
+}
+_XML_START = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|candidates[\s>]|dict[\s>])")
+
+
+def read_candidates(
+    source: Path | bytes, name: str | None = None, *, code_page: str | None = None
+) -> pl.DataFrame:
+    """The file's candidates in its order: `expression` first, and numbers as numbers.
+
+    A gold list is read the same way. Files may be compressed with gzip.
+    """
+    if isinstance(source, Path):
+        name, source = name or source.name, _contents(source)
+    name = name or "the list"
+    if _is_xml(source):
+        return _typed(read_xml(source, name), name)
+    table = read_table(source, name, known=[*EXPRESSION_COLUMNS, *_UCS[:2]], code_page=code_page)
+    if all(table.find(column) is not None for column in _UCS[:2]):
+        return _typed(_from_ucs(table), name)
+    return _typed(_from_table(table), name)
+
+
+def _contents(path: Path) -> bytes:
+    def refuse(error: InputError) -> None:
+        raise error
+
+    with path.open("rb") as stream:
+        files = Unpacker(path.stat().st_size, refuse).sources(stream, path.name)
+        data = next(files).read()
+        if next(files, None):
+            raise InputError("this archive holds several files: give one list", path.name)
+    return data
+
+
+def _is_xml(data: bytes) -> bool:
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return bool(_XML_START.match(data[:1000].decode("utf-16" if wide else "utf-8-sig", "ignore")))
+
+
+def _from_table(table: Table) -> pl.DataFrame:
+    main = expression_column(table)
+    texts = dict(expressions_in(table, main)) if table.rows else {}
+    rows = [row for row in table.rows if row.line in texts]
+    columns = {"expression": [texts[row.line] for row in rows]}
+    titles = table.columns
+    if titles[:3] == ["id", "ngram", "pos"] and "occurs" in titles[4:]:
+        titles[3] = "freq"  # mwetoolkit's CSV names the count after its corpus
+    for index, title in enumerate(titles):
+        if index != main:
+            name = _NAMES.get(column_key(title), title)
+            name = title if name in columns else name
+            if name in columns:
+                raise InputError(f"two columns are called “{name}”: rename one", table.name)
+            columns[name] = [row.cells[index] for row in rows]
+    frame = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
+    return frame.with_columns(pl.col("expression").str.replace_many(_ESCAPES), _lines(rows))
+
+
+def _from_ucs(table: Table) -> pl.DataFrame:
+    frame = pl.DataFrame(
+        {
+            column_key(name): [row.cells[index] for row in table.rows]
+            for index, name in enumerate(table.columns)
+        },
+        schema=dict.fromkeys(map(column_key, table.columns), pl.String),
+    )
+    for column in ("f", *_UCS):
+        table.require(column)
+    word_freqs = pl.col("f1", "f2").str.replace(r"\.0*$", "")
+    return frame.select(
+        pl.concat_str("l1", "l2", separator=" ").str.replace_many(_ESCAPES).alias("expression"),
+        pl.col("f").alias("freq"),
+        pl.concat_str(word_freqs, separator=" ").alias("word_freqs"),
+        pl.col("n").alias("corpus_size"),
+        pl.exclude("l1", "l2", "f", "f1", "f2", "n"),
+    ).with_columns(_lines(table.rows))
+
+
+def _lines(rows: list[Row]) -> pl.Series:
+    return pl.Series(LINE, [row.line for row in rows], pl.Int64)
+
+
+def _typed(frame: pl.DataFrame, name: str) -> pl.DataFrame:
+    lines, frame = frame[LINE], frame.drop(LINE)
+    return frame.with_columns(
+        _numbers(column, lines, name) for column in frame if column.name not in _TEXT
+    )
+
+
+def _numbers(column: pl.Series, lines: pl.Series, name: str) -> pl.Series:
+    """The column as numbers if it holds numbers, however a spreadsheet has spelt them."""
+    numbers = column.cast(pl.Float64, strict=False)
+    is_count = column.name in ("freq", "corpus_size")
+    if is_count or numbers.null_count() > (column == "").sum() + column.null_count():
+        text = column.set(column.str.to_lowercase().is_in(_NO_VALUE).fill_null(False), None)
+        numbers = _plain_digits(text, is_count).cast(pl.Float64, strict=False)
+        strays = (numbers.is_null() & text.is_not_null()).arg_true()
+        if len(strays) * 10 > text.count():
+            return column
+        if len(strays):
+            cause = f"“{column[strays[0]]}” in the column “{column.name}” is not a number"
+            raise InputError(cause, name, lines[strays[0]])
+    numbers = numbers.fill_nan(None)
+    whole = ((numbers == numbers.round()) & (numbers.abs() < 2**53)).all()
+    if whole and (is_count or not column.str.contains(".", literal=True).any()):
+        return numbers.cast(pl.Int64)
+    return numbers
+
+
+def _plain_digits(text: pl.Series, is_count: bool) -> pl.Series:
+    """Numbers without marks between their thousands, and with a decimal point."""
+    text = text.str.replace_all(r"[ '’]", "").str.replace("−", "-")
+
+    def only_groups(mark: str) -> bool:
+        marked = text.filter(text.str.contains(mark, literal=True))
+        return marked.str.contains(rf"^-?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([^\d{mark}]\d+)?$").all()
+
+    if only_groups(",") and not text.str.contains(r"\.\d{3},").any():
+        # Where every number is like 1,234, it takes a count to be sure that these are thousands.
+        if is_count or text.str.contains(r"\.|,.*,|^-?\d{3}$").any():
+            text = text.str.replace_all(",", "", literal=True)
+    if only_groups(".") and (is_count or text.str.contains(",", literal=True).any()):
+        text = text.str.replace_all(".", "", literal=True)
+    return text.str.replace(",", ".", literal=True)
