@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from acquisition.candidate_files.mwetoolkit import LINE, read_xml
+from acquisition.candidate_files.numbers import as_numbers
 from acquisition.readers.sources import Unpacker
 from workspace.errors import InputError
 from workspace.tables import EXPRESSION_COLUMNS, Row, Table, read_table
@@ -24,10 +25,16 @@ _NAMES = {
 }
 _TEXT = {"expression", "form", "pos", "word_freqs", "occurs", "sources"}
 _UCS = ("l1", "l2", "f1", "f2", "N")
-_NO_VALUE = ["", "?", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none"]
 _ESCAPES = {
-    **{"${dollar}": "$", "${hash}": "#", "${underscore}": "_", "${pipe}": "|", "${slash}": "/"},
-    **{"${semicolon}": ";", "${space}": " ", "${tab}": " ", "${newline}": " "},
+    "${dollar}": "$",
+    "${hash}": "#",
+    "${underscore}": "_",
+    "${pipe}": "|",
+    "${slash}": "/",
+    "${semicolon}": ";",
+    "${space}": " ",
+    "${tab}": " ",
+    "${newline}": " ",
 }
 _XML_START = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|candidates[\s>]|dict[\s>])")
 
@@ -50,10 +57,12 @@ def read_candidates(
     return _typed(_from_table(table), name)
 
 
-def _contents(path: Path) -> bytes:
-    def refuse(error: InputError) -> None:
-        raise error
+def refuse(error: InputError) -> None:
+    """For an `Unpacker` that may leave nothing out."""
+    raise error
 
+
+def _contents(path: Path) -> bytes:
     with path.open("rb") as stream:
         files = Unpacker(path.stat().st_size, refuse).sources(stream, path.name)
         data = next(files).read()
@@ -113,42 +122,7 @@ def _lines(rows: list[Row]) -> pl.Series:
 def _typed(frame: pl.DataFrame, name: str) -> pl.DataFrame:
     lines, frame = frame[LINE], frame.drop(LINE)
     return frame.with_columns(
-        _numbers(column, lines, name) for column in frame if column.name not in _TEXT
+        as_numbers(column, lines, name, is_count=column.name in ("freq", "corpus_size"))
+        for column in frame
+        if column.name not in _TEXT
     )
-
-
-def _numbers(column: pl.Series, lines: pl.Series, name: str) -> pl.Series:
-    """The column as numbers if it holds numbers, however a spreadsheet has spelt them."""
-    numbers = column.cast(pl.Float64, strict=False)
-    is_count = column.name in ("freq", "corpus_size")
-    if is_count or numbers.null_count() > (column == "").sum() + column.null_count():
-        text = column.set(column.str.to_lowercase().is_in(_NO_VALUE).fill_null(False), None)
-        numbers = _plain_digits(text, is_count).cast(pl.Float64, strict=False)
-        strays = (numbers.is_null() & text.is_not_null()).arg_true()
-        if len(strays) * 10 > text.count():
-            return column
-        if len(strays):
-            cause = f"“{column[strays[0]]}” in the column “{column.name}” is not a number"
-            raise InputError(cause, name, lines[strays[0]])
-    numbers = numbers.fill_nan(None)
-    whole = ((numbers == numbers.round()) & (numbers.abs() < 2**53)).all()
-    if whole and (is_count or not column.str.contains(".", literal=True).any()):
-        return numbers.cast(pl.Int64)
-    return numbers
-
-
-def _plain_digits(text: pl.Series, is_count: bool) -> pl.Series:
-    """Numbers without marks between their thousands, and with a decimal point."""
-    text = text.str.replace_all(r"[ '’]", "").str.replace("−", "-")
-
-    def only_groups(mark: str) -> bool:
-        marked = text.filter(text.str.contains(mark, literal=True))
-        return marked.str.contains(rf"^-?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([^\d{mark}]\d+)?$").all()
-
-    if only_groups(",") and not text.str.contains(r"\.\d{3},").any():
-        # Where every number is like 1,234, it takes a count to be sure that these are thousands.
-        if is_count or text.str.contains(r"\.|,.*,|^-?\d{3}$").any():
-            text = text.str.replace_all(",", "", literal=True)
-    if only_groups(".") and (is_count or text.str.contains(",", literal=True).any()):
-        text = text.str.replace_all(".", "", literal=True)
-    return text.str.replace(",", ".", literal=True)

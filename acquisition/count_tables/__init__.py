@@ -1,0 +1,1 @@
+"""N-gram counts made elsewhere, such as those of Web 1T and Google Books."""

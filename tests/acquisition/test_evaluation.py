@@ -1,0 +1,133 @@
+import json
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree
+from sklearn.metrics import average_precision_score
+
+from acquisition.evaluation.chart import draw_curves
+from acquisition.evaluation.gold import keyed_gold, listed_gold
+from acquisition.evaluation.metrics import evaluate, evaluate_decided
+from acquisition.languages import get_language
+from phrasewright.cli import main
+from tests.support import shared
+
+ENGLISH = get_language("en")
+
+
+def ranked(truths, missed=0, **scores):
+    names = [f"word {number}" for number in range(len(truths))]
+    gold = [name for name, true in zip(names, truths, strict=True) if true]
+    gold += [f"missed {number}" for number in range(missed)]
+    return pl.DataFrame({"expression": pl.Series(names, dtype=pl.String), **scores}), keyed_gold(
+        gold, ENGLISH
+    )
+
+
+def by_measure(result):
+    return {ranking["measure"]: ranking for ranking in result["rankings"]}
+
+
+def test_worked_example():
+    result = evaluate(*ranked([1, 0, 1, 1, 0, 0, 1, 0], missed=2), cut_offs=[3, 5, 100])
+    names = ["precision", "recall", "f1", "average_precision_found", "average_precision"]
+    expected = [0.5, 0.6666667, 0.5714286, 0.7470238, 0.4980159]
+    assert [result[name] for name in names] == pytest.approx(expected)
+    assert result["precision_at"] == pytest.approx({"3": 2 / 3, "5": 0.6, "8": 0.5})
+    assert result["rankings"][0]["best_cut"]["candidates"] == 7
+    assert result["missed"] == ["missed 0", "missed 1"]
+
+
+@given(st.lists(st.booleans(), min_size=1, max_size=40).filter(any), st.randoms())
+def test_average_precision_agrees_with_scikit_learn(truths, draw):
+    scores = draw.sample(range(1000), len(truths))
+    low = [-score for score in scores]
+    result = evaluate(*ranked(truths, pmi=scores, entropy=low), ascending=["entropy"])
+    for name in ("pmi", "entropy"):
+        assert by_measure(result)[name]["average_precision"] == pytest.approx(
+            average_precision_score(truths, scores)
+        )
+
+
+def test_ties_ignore_the_order_of_the_list_and_nulls_come_last():
+    truths = [True] * 500 + [False] * 1500
+    candidates, gold = ranked(truths, freq=[1] * 2000, pmi=[None] * 500 + [-3.0] * 1500)
+    forward, backward = (by_measure(evaluate(c, gold)) for c in (candidates, candidates.reverse()))
+    assert forward["freq"] == backward["freq"]
+    assert forward["freq"]["average_precision"] == pytest.approx(0.25, abs=0.04)
+    assert forward["pmi"]["precision_at"]["1000"] == 0
+
+
+def test_nothing_to_divide_by_is_null():
+    empty = evaluate(*ranked([], missed=1))
+    assert (empty["precision"], empty["recall"], empty["f1"]) == (None, 0, None)
+    none_true = evaluate(*ranked([0], missed=1))
+    assert (none_true["f1"], none_true["average_precision"]) == (0, 0)
+    assert none_true["average_precision_found"] is None
+    etree.fromstring(draw_curves(empty["rankings"]))
+
+
+@pytest.mark.parametrize(
+    ("code", "entry", "expression"),
+    [
+        ("en", "Human Rights", "human right"),
+        ("en", "US navy", "US Navy"),
+        ("en", "took off", "take off"),
+        ("en", "well-known  authors", "well - known author"),
+        ("en", "lion’s share", "lion 's share"),
+        ("fr", "pommes de terre", "pomme de terre"),
+        ("fr", "chef d’État", "chef de état"),
+        ("el", "ΚΡΆΤΟΣ ΜΈΛΟΣ", "κράτος μέλος"),
+        ("zh", "人民共和国", "人民 共和 国"),
+    ],
+)
+def test_an_entry_meets_its_candidate_however_it_is_written(code, entry, expression):
+    gold = listed_gold([entry], get_language(code))
+    assert gold.meetings(pl.DataFrame({"expression": ["a b", expression]})).rows() == [(1, 0)]
+
+
+def test_inflected_candidates_are_lemmatised_on_request():
+    candidates = pl.DataFrame({"expression": ["stem cells", "stem cell", "cell line", "new york"]})
+    gold = listed_gold(["stem cell", "Stem Cell", "New York Times"], ENGLISH)
+    assert evaluate(candidates, gold)["true_positives"] == 1
+    result = evaluate(candidates, gold, lemmatise=True)
+    assert (result["true_positives"], result["gold"], result["recall"]) == (2, 2, 0.5)
+    assert (result["fragments"], result["unlisted"]) == (1, ["cell line"])
+
+
+def test_undecided_candidates_are_left_out():
+    candidates = pl.DataFrame({"expression": ["a b", "c d", "e f", "g h"]})
+    result = evaluate_decided(candidates, {"c d": True, "g h": False, "x y": True}, ENGLISH)
+    assert (result["candidates"], result["precision"], result["recall"]) == (2, 0.5, 0.5)
+
+
+def test_a_measures_name_stays_text_in_the_chart():
+    result = evaluate(*ranked([1, 0, 1], **{"<script>": [3, 2, 1]}))
+    chart = etree.fromstring(draw_curves(result["rankings"]))
+    assert "<script>" in [text.text for text in chart.iter("{*}text")]
+    assert len(list(chart.iter("{*}polyline"))) == 3
+
+
+def test_genia_gives_mwetoolkits_figures(capsys):
+    genia = shared("data/mwetoolkit-genia")
+    main(
+        ["evaluate", f"{genia}/expected/eval.xml.gz", "--gold", f"{genia}/reference.xml", "--json"]
+    )
+    result = json.loads(capsys.readouterr().out)
+    assert (result["candidates"], result["true_positives"], result["gold"]) == (2629, 136, 1978)
+    assert result["precision"] == pytest.approx(0.051731, abs=1e-6)
+    # As mwetoolkit printed them; it breaks ties in another way.
+    for name, printed in {"pmi": 3.8249, "t": 15.3898, "dice": 5.5629, "ll": 11.0801}.items():
+        found = by_measure(result)[f"{name}_corpus"]["average_precision_found"]
+        assert found * 100 == pytest.approx(printed, abs=0.25)
+
+
+def test_the_command_reports_and_draws(tmp_path, capsys):
+    (tmp_path / "list.tsv").write_text("expression\tfreq\nred tape\t9\nof the\t80\n")
+    (tmp_path / "gold.txt").write_text("Red Tapes\nblue moon\n")
+    chart = tmp_path / "curves.svg"
+    main(["evaluate", f"{tmp_path}/list.tsv", "--gold", f"{tmp_path}/gold.txt", f"--chart={chart}"])
+    assert "F1              0.5000" in capsys.readouterr().out
+    assert etree.parse(chart).getroot().tag.endswith("svg")
