@@ -1,0 +1,232 @@
+"""Building an index from blocks of words."""
+
+import json
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from acquisition.corpus import layout
+from acquisition.corpus.arrays import changes, run_lengths, tally, translate
+from acquisition.corpus.index import Corpus, is_index
+from acquisition.corpus.keys import normalised
+from acquisition.corpus.tokens import LAYERS, MAX_SENTENCE_WORDS, Block
+from acquisition.languages import get_language
+from workspace.errors import InputError
+from workspace.files import staged
+
+
+def build_index(
+    blocks: Iterable[Block],
+    folder: Path,
+    *,
+    language: str | None = None,
+    columns: Collection[str] | None = None,
+    shard_words: int = layout.SHARD_WORDS,
+) -> Corpus:
+    """Write an index, which appears whole or not at all, and open it.
+
+    `columns` keeps only those block columns, for an index that serves one known job.
+    """
+    if folder.exists() and not is_index(folder) and (folder.is_file() or any(folder.iterdir())):
+        raise InputError("this exists and is not an index; choose a new folder", str(folder))
+    code = get_language(language).code
+    with staged(folder.resolve()) as draft:
+        draft.mkdir(parents=True)
+        builder = _Builder(draft, columns, shard_words)
+        for block in blocks:
+            if block.height:
+                builder.add(block)
+        builder.finish(code)
+    return Corpus.open(folder)
+
+
+class _Vocabulary:
+    """Numbers a layer's values in order of first appearance."""
+
+    def __init__(self) -> None:
+        self.codes = {"": layout.MISSING}
+        self._own_type = pl.Categorical(pl.Categories.random())
+        # Polars has already numbered a Categorical's values, so only new numbers are looked up.
+        # It keeps that numbering for as long as one series uses it.
+        self._sample = pl.Series(dtype=self._own_type)
+        self._code_of = np.zeros(0, np.uint32)
+
+    def encode(self, values: pl.Series) -> np.ndarray:
+        if not isinstance(values.dtype, pl.Categorical):
+            values = values.cast(pl.String).cast(self._own_type)
+        if values.dtype != self._sample.dtype or not len(self._sample):
+            self._code_of = np.array([layout.MISSING], np.uint32)
+        self._sample = values[:1]
+        numbers = (values.to_physical().cast(pl.UInt32) + 1).fill_null(0).to_numpy()
+        if (largest := int(numbers.max())) >= len(self._code_of):
+            self._code_of = np.pad(self._code_of, (0, 2 * largest - len(self._code_of) + 1))
+        codes = translate(self._code_of, numbers)
+        if len(unseen := np.flatnonzero(codes == 0)):
+            first = unseen[np.sort(np.unique(numbers[unseen], return_index=True)[1])]
+            texts = values.gather(first).cast(pl.String).str.normalize("NFC").to_list()
+            known = self.codes
+            self._code_of[numbers[first]] = [known.setdefault(t, len(known) + 1) for t in texts]
+            codes[unseen] = self._code_of[numbers[unseen]]
+        return codes
+
+
+class _Column:
+    """A column's file, kept in the narrowest type that holds its values."""
+
+    def __init__(self, path: Path, dtype: type[np.integer]) -> None:
+        self.path, self.dtype, self.length = path, np.dtype(dtype), 0
+
+    def write(self, values: np.ndarray, is_word: np.ndarray, start: int) -> None:
+        needed = np.min_scalar_type(values.max(initial=0))
+        if self.dtype.kind == "u" and needed.itemsize > self.dtype.itemsize:
+            if self.length:
+                np.fromfile(self.path, self.dtype).astype(needed).tofile(self.path)
+            self.dtype = needed
+        laid_out = np.zeros(len(is_word), self.dtype)
+        laid_out[is_word] = values
+        self.pad(start)
+        with self.path.open("ab") as file:
+            file.write(laid_out.data)
+        self.length += len(laid_out)
+
+    def pad(self, length: int) -> None:
+        """Fill with zeros the stretch for which blocks gave nothing."""
+        if self.length < length:
+            with self.path.open("ab") as file:
+                file.truncate(length * self.dtype.itemsize)
+            self.length = length
+
+
+class _Builder:
+    def __init__(self, folder: Path, wanted: Collection[str] | None, shard_words: int) -> None:
+        self.folder, self.shard_words = folder, shard_words
+        self.wanted = {*LAYERS, "head", "space_after"} if wanted is None else {*wanted}
+        self.vocabularies: dict[str, _Vocabulary] = {}
+        self.columns: dict[str, _Column] = {}
+        self.sentences: list[pl.DataFrame] = []
+        self.documents: list[tuple[str, int]] = []  # the name and first sentence of each
+        self.size, self.count = 1, 0  # positions and sentences so far
+        self.has_lemmas = self.has_heads = False
+
+    def add(self, block: Block) -> None:
+        firsts = np.flatnonzero(changes(block["sentence"].to_numpy()))
+        lengths = run_lengths(firsts, block.height)
+        self._note_documents(block, firsts)
+        lines = block["line"].gather(firsts) if "line" in block else pl.lit(None)
+        if lengths.max() > MAX_SENTENCE_WORDS:
+            cause = f"a sentence has more than {MAX_SENTENCE_WORDS:,} words; split it"
+            raise InputError(cause, self.documents[-1][0])
+        starts = firsts + np.arange(len(firsts))
+        is_word = np.ones(block.height + len(firsts), bool)
+        is_word[starts + lengths] = False
+        for name, values in self._values(block, firsts, lengths).items():
+            if name not in self.columns:
+                dtype = np.int16 if name == "head" else np.uint8
+                self.columns[name] = _Column(self.folder / f"{name}.bin", dtype)
+            self.columns[name].write(values, is_word, self.size)
+        sentences = pl.DataFrame({"start": starts + self.size}).with_columns(line=lines)
+        self.sentences.append(sentences.cast({"line": pl.UInt32}))
+        self.size, self.count = self.size + len(is_word), self.count + len(firsts)
+
+    def _note_documents(self, block: Block, firsts: np.ndarray) -> None:
+        names = pl.Series([""])
+        if "document" in block:
+            names = block["document"].gather(firsts).cast(pl.String).fill_null("")
+        new = names.ne_missing(names.shift()).arg_true()
+        for name, sentence in zip(names.gather(new), new, strict=True):
+            if sentence or not self.documents or name != self.documents[-1][0]:
+                self.documents.append((name, self.count + sentence))
+
+    def _values(
+        self, block: Block, firsts: np.ndarray, lengths: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        given = {name for name in block.columns if block[name].null_count() < block.height}
+        values = {
+            layer: self._encode(layer, block[layer])
+            for layer in LAYERS
+            if layer in self.wanted & given and layer != "lemma"
+        }
+        if "lemma" in self.wanted:
+            self.has_lemmas |= "lemma" in given
+            values["lemma"] = self._lemmas(block, "lemma" in given)
+        if "head" in self.wanted & given:
+            heads = block["head"].fill_null(0).to_numpy().astype(np.int64)
+            numbers = np.arange(1, block.height + 1) - firsts.repeat(lengths)
+            inside = (heads > 0) & (heads <= lengths.repeat(lengths))
+            values["head"] = (heads - numbers) * inside
+            self.has_heads |= bool(values["head"].any())
+        if "space_after" in self.wanted and given & {"space_after", "surface"}:
+            spacing = np.zeros(block.height, np.uint8)
+            if "space_after" in given:
+                spacing[~block["space_after"].fill_null(True).to_numpy()] = layout.NO_SPACE_AFTER
+            if "surface" in given:
+                rows = block["surface"].is_not_null().arg_true().to_numpy()
+                codes = self._encode("surface", block["surface"].gather(rows))
+                spacing[rows[codes == layout.MISSING]] |= layout.CONTINUES_TOKEN
+                values["surface"] = np.zeros(block.height, np.uint32)
+                values["surface"][rows] = codes * (codes != layout.MISSING)
+            values["spacing"] = spacing
+        return values
+
+    def _encode(self, layer: str, values: pl.Series) -> np.ndarray:
+        if layer not in self.vocabularies:
+            self.vocabularies[layer] = _Vocabulary()
+        return self.vocabularies[layer].encode(values)
+
+    def _lemmas(self, block: Block, given: bool) -> np.ndarray:
+        if not given:
+            return self._encode("lemma", block["word"])
+        lemmas = block["lemma"]
+        if lemmas.null_count():
+            lemmas = lemmas.fill_null(block["word"].cast(pl.String).cast(lemmas.dtype))
+        return self._encode("lemma", lemmas)
+
+    def finish(self, language: str) -> None:
+        if not self.count:
+            raise InputError("the corpus holds no sentences")
+        sentences = pl.concat(self.sentences, rechunk=True)
+        sentences.write_ipc(self.folder / "sentences.arrow")
+        pl.DataFrame(self.documents, ["name", "sentence"], orient="row").write_ipc(
+            self.folder / "documents.arrow"
+        )
+        starts = sentences["start"].to_numpy()
+        for column in self.columns.values():
+            column.pad(self.size)
+        for layer in list(self.vocabularies):
+            self._finish_layer(layer, starts, language)
+        layers = [name for name in LAYERS if name in self.columns]
+        if not self.has_lemmas and "lemma" in layers:
+            layers.remove("lemma")
+        shards = round(self.size / self.shard_words) or 1
+        cuts = np.searchsorted(starts, np.arange(shards) * (self.size / shards))
+        manifest = layout.Manifest(
+            version=layout.FORMAT_VERSION,
+            language=language,
+            words=self.size - self.count - 1,
+            sentences=self.count,
+            documents=len(self.documents),
+            layers=[*layers, "head"] if self.has_heads else layers,
+            columns={name: column.dtype.str for name, column in self.columns.items()},
+            shards=np.unique(np.append(starts, self.size)[[*cuts, -1]]).tolist(),
+        )
+        (self.folder / layout.MANIFEST).write_text(json.dumps(manifest, indent=1))
+
+    def _finish_layer(self, layer: str, starts: np.ndarray, language: str) -> None:
+        column = self.columns[layer]
+        values = pl.Series(["", *self.vocabularies.pop(layer).codes])
+        codes = np.memmap(column.path, column.dtype, "r+")
+        counts = tally(codes, len(values))
+        if layer != "surface" and (padded := counts[layout.BOUNDARY] - self.count - 1):
+            # Some blocks lacked the layer, and their words must not pass for boundaries.
+            codes[codes == layout.BOUNDARY] = layout.MISSING
+            codes[starts - 1] = codes[-1] = layout.BOUNDARY
+            counts[layout.MISSING] += padded
+        counts[layout.BOUNDARY] = 0
+        vocabulary = pl.DataFrame({"value": values, "count": counts})
+        if layer == "lemma":
+            keys, key_of = normalised(values, get_language(language))
+            keys.to_frame("value").write_ipc(self.folder / "keys.arrow")
+            vocabulary = vocabulary.with_columns(key=key_of)
+        vocabulary.write_ipc(self.folder / f"{layer}.arrow")
