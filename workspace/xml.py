@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import deque
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import IO, TypeAlias
@@ -19,7 +20,10 @@ Source: TypeAlias = Path | bytes | IO[bytes]
 
 def parse_xml(source: Source, name: str) -> Element:
     """The root of a whole document, without comments or processing instructions."""
-    return next(element for element in _elements(source, name) if element.getparent() is None)
+    elements = _elements(source, name)
+    root = next(elements).getroottree().getroot()
+    deque(elements, maxlen=0)
+    return root
 
 
 def iter_xml(source: Source, name: str, tags: Collection[str]) -> Iterator[Element]:
@@ -60,13 +64,14 @@ def _elements(source: Source, name: str, tags: list[str] | None = None) -> Itera
         for number, (_, element) in enumerate(events):
             if number == 0:
                 _refuse_entities(element, name)
+            # With a DTD named but not read, libxml2 only warns of an unknown entity, and drops it.
+            for warning in events.error_log:
+                if warning.type == etree.ErrorTypes.WAR_UNDECLARED_ENTITY:
+                    cause = f"{warning.message}: write the character itself"
+                    raise InputError(cause, name, warning.line)
             yield element
     except etree.XMLSyntaxError as error:
         raise InputError(_explain(error), name, error.lineno or None) from None
-    # With a DTD named but not read, libxml2 only warns of an unknown entity and drops its text.
-    for warning in events.error_log:
-        if warning.type == etree.ErrorTypes.WAR_UNDECLARED_ENTITY:
-            raise InputError(f"{warning.message}: write the character itself", name, warning.line)
 
 
 def _refuse_entities(element: Element, name: str) -> None:

@@ -23,6 +23,8 @@ class Dictionary:
         return bool(self.code and word and simplemma.is_known(word, self.code))
 
     def _lemma(self, word: str) -> str:
+        if listed := self.language.lemmas.get(self.language.fold(word)):
+            return listed
         if self.code is None or not word[0].isalpha():
             return word
         plain = self._without_mutation(word.replace("’", "'"))

@@ -131,7 +131,10 @@ class Hanta(Analyser):
             return english.lemma(word, native, self._stem, self.dictionary)
         if upos in ("PROPN", "X"):
             return word
-        return keep_case(word, self._stem(word, native), self.language)
+        found = self._stem(word, native)
+        if not self.dictionary.knows(found) and self.dictionary.knows(word):
+            return self.dictionary.lemma(word)
+        return keep_case(word, found, self.language)
 
     def _stem(self, word: str, native: str) -> str:
         start, end = word[:-_LONGEST_ANALYSED], word[-_LONGEST_ANALYSED:]

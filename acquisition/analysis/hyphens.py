@@ -34,7 +34,7 @@ def mend(paragraphs: list[str], language: Language) -> list[str]:
             return max(solid, hyphenated, key=lambda word: spellings[word.lower()])
         if not solid.isalpha() or (end[0].isupper() and not solid.isupper()):
             return hyphenated
-        if knows(solid):
+        if knows(solid) and not knows(hyphenated):
             return solid
         if language.compounding:  # "Ein- und Ausgang"
             return f"{start}- {end}" if end in language.stop_words else solid

@@ -93,7 +93,7 @@ def fit(
 
 
 def score(analyser: Analyser, gold: Sequence[Annotated]) -> dict[str, float]:
-    """The share of words right in each layer, given the words. LAS ignores subtypes, as UD's does."""
+    """The share right in each layer, given the words. As in UD, LAS ignores subtypes."""
     found = analyser.annotate([sentence["word"] for sentence in gold])
     count = sum(len(sentence["word"]) for sentence in gold)
     plain = {"lemma": analyser.language.fold, "deprel": lambda label: label.partition(":")[0]}

@@ -34,7 +34,7 @@ _FOLDS = {
     "ﬃ": "ffi",
     "ﬄ": "ffl",
 }
-_FINAL_SIGMA = r"(\w)σ\b"
+_FINAL_SIGMA = r"([ΐά-ώ])σ([ .,\-]|$)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +53,7 @@ class Language:
     clitics: list[str] = field(default_factory=list)  # split from the word before: n't, -il
     unsplit: list[str] = field(default_factory=list)  # exceptions to those two
     contractions: dict[str, list[str]] = field(default_factory=dict)  # du: de, le
+    lemmas: dict[str, str] = field(default_factory=dict)  # where the dictionary's is the rarer
     mutations: list[list[str]] = field(default_factory=list)  # (pattern, replacement)
     unmutated: list[str] = field(default_factory=list)
     linking_elements: list[str] = field(default_factory=list)  # between a compound's parts
@@ -72,7 +73,7 @@ class Language:
             return text
         for old, new in _FOLDS.items():
             text = text.replace(old, new)
-        return re.sub(_FINAL_SIGMA, r"\1ς", unicodedata.normalize("NFC", text))
+        return re.sub(_FINAL_SIGMA, r"\1ς\2", unicodedata.normalize("NFC", text))
 
     def fold_column(self, column: "pl.Expr") -> "pl.Expr":
         """`fold` for a whole column of strings."""
@@ -80,7 +81,7 @@ class Language:
         if self.before_lowering:
             column = column.str.replace_many(self.before_lowering)
         column = column.str.to_lowercase().str.replace_many(_FOLDS).str.normalize("NFC")
-        return column.str.replace_all(_FINAL_SIGMA, "${1}ς")
+        return column.str.replace_all(_FINAL_SIGMA, "${1}ς${2}")
 
     def key(self, words: Iterable[str]) -> str:
         """The identity of the expression with these lemmas."""

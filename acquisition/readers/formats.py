@@ -56,7 +56,7 @@ _BY_SUFFIX = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
 }
 _CONLL = r"(?m)^(# ?(global\.columns|sent_id) ?=|1(-\d+)?(\t[^\t\n]*){5}\t(\d+|_)\t[^\t\n]*\t)"
-_PROLOGUE = r"(?s)\s*(<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE(?:[^>\[]|\[.*?\])*>\s*)*+<([\w:.-]+)"
+_PROLOGUE = r"(?si)\s*(<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE(?:[^>\[]|\[.*?\])*>\s*)*+<([\w:.-]+)"
 _HTML = r"(?i)<(!doctype html|html|body|p|div|h1|article)[\s>]"
 _MARKDOWN = r"(?m)^#{1,6} \S|^```|\]\((?:https?:|[./#])|\*\*\w"
 STRUCTURE_LINE = r"^</?[A-Za-z_?!][^\t]*>$"

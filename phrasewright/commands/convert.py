@@ -1,4 +1,4 @@
-"""Write a corpus or a lexicon in another format.
+"""Write a corpus, a list of candidates or a lexicon in another format.
 
 Raw text is analysed on the way, so this also tags documents.
 
@@ -8,8 +8,11 @@ Examples:
 """
 
 import argparse
+import re
 from pathlib import Path
 
+from acquisition.candidate_files.reading import read_candidates
+from acquisition.candidate_files.writing import CANDIDATE_FORMATS, write_candidates
 from acquisition.readers import ReadReport, read_corpus
 from acquisition.writers import WRITERS, write_corpus
 from lexicon import formats
@@ -20,14 +23,15 @@ from workspace.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a corpus or folder, or a lexicon")
+    parser.add_argument("file", type=Path, metavar="FILE", help="a file, or a folder of a corpus")
     parser.add_argument(
         "--to",
         required=True,
         type=str.lower,
-        choices=[*WRITERS, *formats.FORMATS],
+        choices=sorted({*WRITERS, *CANDIDATE_FORMATS, *formats.FORMATS}),
         metavar="FORMAT",
-        help=f"for a corpus: {', '.join(WRITERS)}; for a lexicon: {', '.join(formats.FORMATS)}",
+        help=f"for a corpus: {', '.join(WRITERS)}; for candidates: {', '.join(CANDIDATE_FORMATS)}; "
+        f"for a lexicon: {', '.join(formats.FORMATS)}",
     )
     add_output_option(parser)
     entries = parser.add_argument_group("lexicons")
@@ -41,7 +45,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.to in WRITERS:
         _convert_corpus(args)
-        return
+    elif args.to in CANDIDATE_FORMATS and (
+        args.to not in formats.FORMATS or _is_candidates(args.file)
+    ):
+        chunks = write_candidates(read_candidates(args.file), CANDIDATE_FORMATS[args.to])
+        with output(args.output) as stream:
+            stream.writelines(chunks)
+    else:
+        _convert_lexicon(args)
+
+
+def _is_candidates(path: Path) -> bool:
+    """Whether this is mwetoolkit's list or one from `extract`. Lexicons go to CSV and XLSX too."""
+    with path.open("rb") as stream:
+        return bool(re.search(rb"<candidates[\s>]|\A\W*expression\W.*\bfreq\b", stream.read(4096)))
+
+
+def _convert_lexicon(args: argparse.Namespace) -> None:
     statuses, types = (
         [v.strip() for v in text.split(",") if v] for text in (args.status, args.type)
     )

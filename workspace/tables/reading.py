@@ -12,7 +12,7 @@ from workspace.tables.rows import MAX_CELLS, MAX_COLUMNS, MAX_TABLE_BYTES, Row, 
 _HEADER_SEARCH_ROWS = 20
 _NUMBER = re.compile(r"[-+]?\d[\d., ]*([eE][-+]?\d+)?%?")
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totaal|totale):?", re.IGNORECASE)
-_UNIT = re.compile(r"\(.*\)|\[.*\]|-?")
+_UNIT = re.compile(r"\(.*\)|\[.*\]")
 
 
 def column_key(name: str) -> str:
@@ -84,7 +84,7 @@ def read_table(
         raise InputError("this file is empty", name)
     start, has_header = _find_start(rows, is_known, header)
     skipped, body = rows[:start], rows[start + has_header :]
-    if has_header and body and _is_units(body[0]):
+    if has_header and body and _is_units(body[0], body[1:100]):
         skipped.append(body.pop(0))
     if len(body) > 1 and _is_total(body[-1]):
         skipped.append(body.pop())
@@ -110,15 +110,11 @@ def _find_start(
         (n for n in range(1, len(top)) if top[n].line > top[n - 1].line + 1 and n <= full), 0
     )
     if header is not False:
-        # Under a full row, a known name is data, unless an empty line sets it apart.
-        names = [
-            sum(map(is_known, row.cells))
-            if n <= full + (usual > 1)
-            or row.line > top[n - 1].line + 1
-            or top[0].cells[0][:1] == "#"
-            else 0
-            for n, row in enumerate(top)
-        ]
+        # Under a full row, a known name is data, unless an empty line or comments come first.
+        comments = next((n for n, row in enumerate(top) if row.cells[0][:1] != "#"), 0)
+        gap = next((n for n in range(1, len(top)) if top[n].line > top[n - 1].line + 1), 0)
+        places = {*range(full + 1 + (usual > 1)), comments, gap if usual > 1 or gap <= 2 else 0}
+        names = [sum(map(is_known, row.cells)) if n in places else 0 for n, row in enumerate(top)]
         best = max(range(len(top)), key=lambda n: (names[n], len(top[n].cells) >= usual))
         if names[best] and (best <= full or _are_names(top[best])):
             return best, True
@@ -152,8 +148,16 @@ def _is_unlike(first: Row, body: list[Row]) -> bool:
     return evidence
 
 
-def _is_units(row: Row) -> bool:
-    return sum(map(bool, row.cells)) > 1 and all(map(_UNIT.fullmatch, row.cells))
+def _is_units(row: Row, below: list[Row]) -> bool:
+    """Whether the row has nothing but notes in brackets, or words above columns of numbers."""
+
+    def is_unit(index: int, cell: str) -> bool:
+        values = [other.cells[index] for other in below if any(other.cells[index : index + 1])]
+        above_numbers = bool(values) and all(map(_NUMBER.fullmatch, values))
+        is_word = not row.cells[0] and not _NUMBER.fullmatch(cell)
+        return bool(_UNIT.fullmatch(cell)) or (above_numbers and is_word)
+
+    return len(row.cells) > 1 and all(is_unit(n, cell) for n, cell in enumerate(row.cells) if cell)
 
 
 def _is_total(row: Row) -> bool:

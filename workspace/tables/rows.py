@@ -126,7 +126,7 @@ def _workbook_rows(
     try:
         if data.startswith(b"PK"):
             _check_package(data, name)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         titles = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if wanted is not None and wanted not in workbook.sheet_names:
             raise InputError(f"there is no sheet “{wanted}”, only {', '.join(titles)}", name)

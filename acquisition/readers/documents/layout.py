@@ -54,7 +54,8 @@ def wrap_width(lines: list[str]) -> int | None:
 
 
 def _goes_on(line: str, after: str, width: int | None, is_prose: bool) -> bool:
-    if after[0].islower() and (line[-1] in "-\xad\u2010" or width):
+    is_hyphenated = line[-1] in "-\xad\u2010" and line[-2:-1].isalpha()
+    if is_hyphenated or (width and after[0].islower()):
         return True
     if width:
         next_word = after.partition(" ")[0]
