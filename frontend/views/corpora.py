@@ -1,0 +1,122 @@
+"""Uploading corpora, and seeing what was understood of them."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, resolve_url
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from acquisition.languages import get_language
+from acquisition.models import Corpus
+from acquisition.readers import FORMATS
+from acquisition.readers.tagmaps import tag_maps
+from acquisition.services import corpora
+from acquisition.services.samples import corpus_samples
+from frontend.forms.base import posted, refusals_on
+from frontend.forms.corpora import CorpusNameForm, RereadForm, UploadForm
+from frontend.pages import confirm_deletion, project_page
+from workspace.access import access, access_project
+from workspace.jobs.services import jobs_visible
+from workspace.models import Ability, Job, Member
+
+LAYER_NAMES = {
+    "lemma": gettext_lazy("Lemmas"),
+    "upos": gettext_lazy("Universal tags"),
+    "xpos": gettext_lazy("Its own tags"),
+    "feats": gettext_lazy("Features"),
+    "deprel": gettext_lazy("Dependencies"),
+    "mwe": gettext_lazy("Marked expressions"),
+}
+
+
+def watched_job(request: HttpRequest, member: Member) -> Job | None:
+    """The job named by `?job=`. What a failed job was making is gone, so its page is the list."""
+    number = request.GET.get("job", "")
+    if request.method != "GET" or not number.isdecimal() or len(number) > 18:
+        return None
+    return jobs_visible(member).filter(pk=number).first()
+
+
+def watch(page: str, member: Member, job: Job | None) -> HttpResponse:
+    return redirect(f"{resolve_url(page, member.project_id)}?job={job and job.pk}")
+
+
+def corpus_list(request: HttpRequest, project_id: int) -> HttpResponse:
+    by = access_project(request.user, project_id, Ability.CURATE)
+    form = UploadForm(by.project, by.project.language, **posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            files = request.FILES.getlist("file")
+            corpus = corpora.corpus_create(by=by, files=files, **form.cleaned_data)
+            return watch("corpora", by, corpus.job)
+    job = watched_job(request, by)
+    if job and (made := by.project.corpora.filter(job=job, ready=True).first()):
+        return redirect("corpus", made.pk)
+    rows = by.project.corpora.select_related("job").defer("report", "file_names").order_by("-pk")
+    return project_page(
+        request,
+        by,
+        "corpora/list.html",
+        status=400 if form.errors else 200,
+        form=form,
+        ended_job=job if job and job.finished else None,
+        pending=[corpus for corpus in rows if not corpus.ready],
+        rows=[(corpus, _layers(corpus)) for corpus in rows if corpus.ready],
+    )
+
+
+def corpus_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
+    by, corpus = access(request.user, Corpus, corpus_id)
+    if not corpus.ready:
+        return watch("corpora", by, corpus.job)
+    form = CorpusNameForm(initial={"name": corpus.name}, **posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            corpora.corpus_rename(by=by, corpus=corpus, **form.cleaned_data)
+            return redirect("corpus", corpus.pk)
+    report = corpus.report
+    return project_page(
+        request,
+        by,
+        "corpora/corpus.html",
+        corpus=corpus,
+        corpus_language=get_language(corpus.language),
+        report=report,
+        form=form,
+        layers=_layers(corpus),
+        formats=[FORMATS[key].title for key in report["formats"]],
+        tag_map=tag_maps().get(report["tag_map"]),
+        samples=corpus_samples(corpus),
+    )
+
+
+def corpus_reading(request: HttpRequest, corpus_id: int) -> HttpResponse:
+    by, corpus = access(request.user, Corpus, corpus_id)
+    if not corpus.ready:
+        return watch("corpora", by, corpus.job)
+    form = RereadForm(corpus, **posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            successor = corpora.corpus_reread(by=by, corpus=corpus, **form.arguments())
+            return watch("corpora", by, successor.job)
+    return project_page(request, by, "corpora/reading.html", corpus=corpus, form=form)
+
+
+def corpus_delete(request: HttpRequest, corpus_id: int) -> HttpResponse:
+    by, corpus = access(request.user, Corpus, corpus_id)
+    if request.method == "POST":
+        corpora.corpus_delete(by=by, corpus=corpus)
+        messages.success(request, _("The corpus is deleted."))
+        return redirect("corpora", by.project_id)
+    return confirm_deletion(
+        request,
+        by,
+        corpus.name,
+        goes=[_("Its uploaded files and its index"), _("The concordances of its runs")],
+        stays=_("Candidates, judgements and entries stay, with the examples they have copied."),
+        back=resolve_url("corpus", corpus.pk),
+    )
+
+
+def _layers(corpus: Corpus) -> list[str]:
+    return [str(name) for layer, name in LAYER_NAMES.items() if layer in corpus.layers]
