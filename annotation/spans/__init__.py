@@ -1,0 +1,1 @@
+"""Expressions marked in sentences: cupt files, scores and agreement. No Django here."""
