@@ -40,7 +40,7 @@ def recognise_language(text: str) -> Language:
     """The language of a text that came without one. English unless another clearly leads."""
     scripts = Counter(_script(letter) for letter in text if letter.isalpha())
     for script, code in _SCRIPT_LANGUAGES.items():
-        if scripts[script] > scripts.total() / 5:
+        if scripts[script] > scripts.total() / 10 and scripts["LATIN"] < scripts.total() / 2:
             return get_language(code)
     words = get_language(None).fold(text).split()
     votes, variety = _votes(words), _votes(set(words))

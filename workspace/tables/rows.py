@@ -126,12 +126,13 @@ def _workbook_rows(
     try:
         if data.startswith(b"PK"):
             _check_package(data, name)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         titles = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if wanted is not None and wanted not in workbook.sheet_names:
             raise InputError(f"there is no sheet “{wanted}”, only {', '.join(titles)}", name)
         for title in titles if wanted is None else [wanted]:
-            values = workbook.get_sheet_by_name(title).to_python(skip_empty_area=False)
+            sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
+            values = sheet.to_python(skip_empty_area=False)
             rows = list(
                 _filled(Row(n, [_as_text(v) for v in row]) for n, row in enumerate(values, 1))
             )

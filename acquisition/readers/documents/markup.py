@@ -49,7 +49,7 @@ _FENCED_FILE = re.compile(r"\A\s*```(?:md|markdown)\n(.*)\n```\s*\Z", re.DOTALL)
 
 def read_html(source: Source, options: ReadOptions) -> Iterator[Document]:
     html = decode(source.read(), source.name, options.code_page)
-    yield Document(source.name, _paragraphs(html, source.name))
+    yield Document(source.name, html_paragraphs(html, source.name))
 
 
 def read_markdown(source: Source, options: ReadOptions) -> Iterator[Document]:
@@ -57,10 +57,10 @@ def read_markdown(source: Source, options: ReadOptions) -> Iterator[Document]:
 
     text = _FRONT_MATTER.sub("", decode(source.read(), source.name, options.code_page))
     html = MarkdownIt().enable("table").render(_FENCED_FILE.sub(r"\1", text))
-    yield Document(source.name, _paragraphs(html, source.name))
+    yield Document(source.name, html_paragraphs(html, source.name))
 
 
-def _paragraphs(html: str, name: str) -> list[str]:
+def html_paragraphs(html: str, name: str) -> list[str]:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(html.encode(), parser)
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):

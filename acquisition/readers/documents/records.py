@@ -1,10 +1,12 @@
 """A text column of a table or of JSON Lines. Each row is a document."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 
 from acquisition.readers.documents import Document
 from acquisition.readers.documents.layout import paragraphs_of
+from acquisition.readers.documents.markup import html_paragraphs
 from acquisition.readers.formats import TEXT_COLUMNS
 from acquisition.readers.options import ReadOptions
 from acquisition.readers.sources import Source
@@ -12,6 +14,9 @@ from workspace.errors import InputError
 from workspace.tables import Row, Table, read_table
 from workspace.text import decode
 
+_HTML_LEFT_IN = re.compile(
+    r"</(p|b|i|a|em|strong|div|span|li)>|<br ?/?>|&(amp|lt|gt|quot|nbsp|#\d+);"
+)
 _NAME_COLUMNS = ("id", "document", "doc id", "title", "url")
 
 
@@ -60,7 +65,10 @@ def _documents(table: Table, options: ReadOptions) -> Iterator[Document]:
     for row in table.rows:
         label = row.cells[named][:100] if named is not None and named != column else ""
         text = row.cells[column].replace("\r\n", "\n")
-        paragraphs = paragraphs_of([text]) if "\n" in text else [text]
+        if _HTML_LEFT_IN.search(text):
+            paragraphs = html_paragraphs(text, table.name)
+        else:
+            paragraphs = paragraphs_of([text]) if "\n" in text else [text]
         yield Document(f"{table.name}, {label or f'line {row.line}'}", paragraphs)
 
 
