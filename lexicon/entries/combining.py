@@ -38,6 +38,25 @@ def merged(kept: Entry, other: Entry) -> Entry:
     return entry
 
 
+def with_evidence(present: Entry, arrived: Entry) -> Entry:
+    """An entry that was there before its expression was admitted gains what it lacked."""
+    entry = copy_of(present)
+    entry.frequencies = _united(entry.frequencies, arrived.frequencies, lambda each: each.corpus)
+    if entry.frequencies != present.frequencies:
+        counted = {variant.form: variant for variant in (*entry.variants, *arrived.variants)}
+        entry.variants = sorted(counted.values(), key=lambda variant: -variant.count)
+        entry.flexibility = entry.flexibility or arrived.flexibility
+        entry.examples = entry.examples or arrived.examples
+        entry.suggested_examples += [*arrived.examples, *arrived.suggested_examples]
+    entry.aliases.append(arrived.key)
+    if not any(each.item == arrived.admissions[0].item for each in present.admissions):
+        _fill(entry, arrived, ["pos", "type"], overwrite=False)
+        _fill(entry, arrived, ["subtype"] * (entry.type == arrived.type), overwrite=False)
+        entry.fields = arrived.fields | entry.fields
+        entry.senses = entry.senses or arrived.senses
+    return entry
+
+
 def unmerged(entry: Entry, other: Entry, before: Entry) -> Entry:
     """The entry without what `other` brought, but with later edits. `before` is from before."""
     entry = copy_of(entry)

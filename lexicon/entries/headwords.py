@@ -6,7 +6,6 @@ from functools import cache
 from itertools import islice, product
 
 from acquisition.analysis.headwords import analyse_headwords
-
 from acquisition.languages import Language
 from lexicon.entries.shape import Component, Entry
 

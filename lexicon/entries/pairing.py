@@ -49,7 +49,7 @@ def pair(
                 entry.id
                 for mark in theirs(each.read)
                 for entry in index.get(mark, ())
-                if entry.id not in claimed and (overwrite or _same_pos(entry, each.read))
+                if entry.id not in claimed and (overwrite or same_pos(entry, each.read))
             }
             if len(found) == 1:
                 each.target, each.overwrite = found.pop(), overwrite
@@ -80,7 +80,7 @@ def _words(entry: Entry, language: Language) -> set[str]:
     return words - language.stop_words or words
 
 
-def _same_pos(one: Entry, other: Entry) -> bool:
+def same_pos(one: Entry, other: Entry) -> bool:
     return len({pos.replace("PROPN", "NOUN") for pos in (one.pos, other.pos) if pos}) < 2
 
 

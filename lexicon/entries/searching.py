@@ -31,6 +31,6 @@ def searchable_words(entry: Entry, language: Language) -> str:
 
 
 def search_patterns(query: str, language: Language) -> list[str]:
-    """What `searchable_words` must contain. Without spaces in its script, a word may be anywhere."""
+    """What `searchable_words` must contain. In a script without spaces, anywhere."""
     words = words_in(query, language)[:MAX_QUERY_WORDS]
     return [f" {word}" if language.spaced else word for word in words]

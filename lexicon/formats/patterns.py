@@ -5,7 +5,6 @@ from typing import Any
 
 from lexicon.entries.reading import other_forms
 from lexicon.entries.shape import Component, Entry, encode
-from lexicon.formats.markup import DECLARATION, tag
 from lexicon.formats.writing import Lexicon
 
 MAX_SLOT_WORDS = 3
@@ -22,10 +21,10 @@ def write_spacy(lexicon: Lexicon) -> Iterator[bytes]:
 
 
 def _token_pattern(entry: Entry) -> list[dict[str, Any]]:
-    components = entry.components or [Component(form=word) for word in entry.headword.split()]
+    components = _components(entry)
     gap = min(entry.flexibility.gap, MAX_GAP_WORDS) if entry.flexibility else 0
     attested = [variant.form.lower().replace("… ", "").split() for variant in entry.variants]
-    fixed = [component for component in components if not component.slot] or components
+    fixed = _fixed(components)
     in_order = not (entry.flexibility and entry.flexibility.reorders)
     attested = [words for words in attested if in_order and len(words) == len(fixed)]
     # A slot at either end is outside the expression.
@@ -49,16 +48,21 @@ def _token_pattern(entry: Entry) -> list[dict[str, Any]]:
 
 
 def write_mwetoolkit(lexicon: Lexicon) -> Iterator[str]:
-    yield DECLARATION + '<!DOCTYPE dict SYSTEM "dtd/mwetoolkit-dict.dtd">\n<dict>\n<meta/>\n'
-    for entry in lexicon.entries():
-        words = [
-            tag("w", {"surface": part.form, "lemma": part.lemma or part.form, "pos": part.pos})
-            for part in entry.components
-            if not part.slot
-        ] or [tag("w", {"surface": word, "lemma": word}) for word in entry.headword.split()]
-        counts = [
-            tag("freq", {"name": each.corpus or "corpus", "value": str(each.count)})
-            for each in entry.frequencies
-        ]
-        yield tag("entry", {"entryid": entry.id}, tag("ngram", {}, words, counts)) + "\n"
-    yield "</dict>\n"
+    from acquisition.candidate_files.mwetoolkit import DictEntry, Word, dict_xml
+
+    return dict_xml(
+        DictEntry(
+            entry.id,
+            [Word(c.form, c.lemma or c.form, c.pos or None) for c in _fixed(_components(entry))],
+            {each.corpus: each.count for each in entry.frequencies},
+        )
+        for entry in lexicon.entries()
+    )
+
+
+def _components(entry: Entry) -> list[Component]:
+    return entry.components or [Component(form=word) for word in entry.headword.split()]
+
+
+def _fixed(components: list[Component]) -> list[Component]:
+    return [component for component in components if not component.slot] or components

@@ -1,0 +1,1 @@
+"""What pages, the API and jobs do with the lexicon."""

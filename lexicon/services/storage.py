@@ -1,0 +1,132 @@
+"""The one path by which entries are written: a revision, the row, and what it is found by."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils import timezone
+
+from acquisition.languages import Language, get_language
+from acquisition.models.expressions import MAX_KEY_LENGTH
+from lexicon.entries import shape
+from lexicon.entries.alphabet import sort_key
+from lexicon.entries.headwords import near_keys, own_keys
+from lexicon.entries.searching import searchable_words
+from lexicon.models import Entry, Lexicon, Mention, Revision
+from workspace.models import Project, User
+
+# Few enough entries for one transaction that a judgement never waits long for SQLite.
+BATCH = 400
+_COLUMNS = [
+    *("revision", "version", "headword", "key", "sort_key", "words", "type", "subtype", "status"),
+    *("defined", "exemplified", "deleted", "assignee", "updated_at"),
+]
+
+
+@dataclass
+class Change:
+    """A cleaned document for a row. A caller may first set the row's `deleted` or `assignee`."""
+
+    document: shape.Entry
+    row: Entry | None = None
+    record: str = ""
+
+
+def lexicon_of(project: Project) -> Lexicon:
+    """The project's settings, for reading."""
+    lexicon = Lexicon.objects.filter(project=project).first() or Lexicon()
+    lexicon.project = project
+    return lexicon
+
+
+@contextmanager
+def writing(project: Project) -> Iterator[Lexicon]:
+    """A transaction in which nobody else changes the project's lexicon."""
+    with transaction.atomic():
+        lexicon, _ = Lexicon.objects.select_for_update().get_or_create(project=project)
+        lexicon.project = project
+        yield lexicon
+        lexicon.changes += 1
+        lexicon.header_json = shape.encode(lexicon.header).decode()
+        lexicon.save()
+
+
+def store(
+    lexicon: Lexicon,
+    changes: Sequence[Change],
+    action: Revision.Action,
+    user: User | None,
+    detail: str = "",
+) -> list[Entry]:
+    """Give each entry a new version. Call it while `writing`."""
+    project, now = lexicon.project, timezone.now()
+    language = get_language(project.language)
+    known = [change.row.pk for change in changes if change.row]
+    mentions = Mention.objects.filter(entry__in=known)
+    refused = set(mentions.filter(kind=Mention.Kind.OTHER).values_list("entry", "value"))
+    mentions.exclude(kind=Mention.Kind.OTHER).delete()
+    _free_sense_ids(project, [c.document for c in changes if not (c.row and c.row.deleted)])
+    rows = [c.row or Entry(project=project, uid=c.document.id, version=0) for c in changes]
+    revisions = Revision.objects.bulk_create(
+        Revision(
+            project=project,
+            uid=row.uid,
+            version=row.version + 1,
+            json=shape.encode(change.document).decode(),
+            action=action,
+            detail=detail,
+            record=change.record,
+            user=user,
+            created_at=now,
+        )
+        for row, change in zip(rows, changes, strict=True)
+    )
+    for row, change, revision in zip(rows, changes, revisions, strict=True):
+        row.revision, row.version, row.updated_at = revision, revision.version, now
+        _describe(row, change.document, language)
+    present = [row for row in rows if row.pk]
+    Entry.objects.bulk_create([row for row in rows if not row.pk])
+    Entry.objects.bulk_create(
+        present, update_conflicts=True, unique_fields=["id"], update_fields=_COLUMNS
+    )
+    Mention.objects.bulk_create(
+        Mention(project_id=project.pk, entry_id=row.pk, kind=kind, value=value[:MAX_KEY_LENGTH])
+        for row, change in zip(rows, changes, strict=True)
+        if not row.deleted
+        for kind, value in _mentions(change.document, language)
+        if kind != Mention.Kind.NEAR_KEY or (row.pk, value) not in refused
+    )
+    return rows
+
+
+def _describe(row: Entry, document: shape.Entry, language: Language) -> None:
+    row.headword, row.key = document.headword, document.key[:MAX_KEY_LENGTH]
+    row.type, row.subtype, row.status = document.type, document.subtype, document.status
+    # With the id at its end, a sort key is unique and can serve as a cursor.
+    row.sort_key = sort_key(document.headword, language) + b"\0" + document.id.encode()
+    row.words = searchable_words(document, language)
+    row.defined = any(s.definition or s.paraphrases or s.translations for s in document.senses)
+    row.exemplified = bool(document.examples)
+
+
+def _mentions(document: shape.Entry, language: Language) -> Iterator[tuple[str, str]]:
+    yield from ((Mention.Kind.KEY, key) for key in own_keys(document))
+    yield from ((Mention.Kind.NEAR_KEY, key) for key in near_keys(document, language))
+    yield from ((Mention.Kind.SENSE, sense.id) for sense in document.senses)
+    yield from ((Mention.Kind.RELATION, relation.target) for relation in document.relations)
+    yield from ((Mention.Kind.MERGED, merged) for merged in document.merged_ids)
+
+
+def _free_sense_ids(project: Project, documents: list[shape.Entry]) -> None:
+    """A sense copied from another entry, or reverted to after a split, needs an id of its own."""
+    wanted = [sense.id for document in documents for sense in document.senses]
+    used = Mention.objects.filter(project=project, kind=Mention.Kind.SENSE, value__in=wanted)
+    taken = set(used.values_list("value", flat=True))
+    for document in documents:
+        for sense in document.senses:
+            if sense.id in taken:
+                old, sense.id = sense.id, shape.new_id("s")
+                for example in (*document.examples, *document.suggested_examples):
+                    example.sense = sense.id if example.sense == old else example.sense
+            taken.add(sense.id)
