@@ -1,0 +1,1 @@
+"""Methods that study the words around a word or a candidate."""

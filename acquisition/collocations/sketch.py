@@ -1,0 +1,171 @@
+"""The word sketch: a lemma's collocates, by grammatical relation."""
+
+from typing import TypedDict
+
+import numpy as np
+import polars as pl
+
+from acquisition.collocations.relations import NEIGHBOURS, RELATIONS, Relation, basis, pairs_of
+from acquisition.corpus import display, layout
+from acquisition.corpus.index import Corpus
+from workspace.errors import InputError
+
+DEFAULT_TOP, MAX_TOP = 12, 500
+# A collocate's spelling is the commonest in this many of its occurrences.
+_SPELLING_SAMPLE = 50
+
+
+class Collocate(TypedDict):
+    collocate: str  # with its preposition or conjunction, if the relation has one
+    expression: str  # the key of the whole
+    form: str
+    freq: int
+    logdice: float
+
+
+class SketchRelation(TypedDict):
+    name: str
+    role: str  # the lemma's: "head" or "dependent"
+    title: str
+    freq: int
+    collocates: list[Collocate]
+
+
+class Sketch(TypedDict):
+    lemma: str
+    pos: str
+    freq: int
+    tags: dict[str, int]  # every tag that the lemma has, commonest first
+    basis: str
+    relations: list[SketchRelation]
+
+
+def word_sketch(
+    corpus: Corpus, word: str, pos: str = "", *, min_freq: int = 2, top: int = DEFAULT_TOP
+) -> Sketch:
+    """The sketch of a lemma, or of a form's lemma, under `pos` or else its commonest tag."""
+    keys = corpus.keys()
+    key = _lemma_key(corpus, word)
+    shards = _occurrences(corpus, "lemma", keys.codes(np.array([key])))
+    tags = _tags(corpus, np.concatenate(shards))
+    pos = pos.strip().upper() or next(iter(tags), "")
+    if pos:
+        if pos not in tags:
+            has = ", ".join(tags) or "no tags"
+            raise InputError(f"“{word}” is never tagged {pos} here; it has {has}", field="pos")
+        code = corpus.vocabulary("upos").index_of(pos)
+        shards = [nodes[corpus.column("upos")[nodes] == code] for nodes in shards]
+    freq = sum(map(len, shards))
+    found: dict[tuple[Relation, bool], list[pl.DataFrame]] = {}
+    for nodes in filter(len, shards):
+        for relation, as_head, heads, dependents, links in pairs_of(corpus, nodes):
+            if len(heads):
+                columns = {
+                    "head": heads,
+                    "dependent": dependents,
+                    "link": np.zeros_like(heads) if links is None else links,
+                    "collocate": keys.at(dependents if as_head else heads),
+                }
+                columns["linking"] = keys.at(columns["link"])
+                found.setdefault((relation, as_head), []).append(pl.DataFrame(columns))
+    relations = [
+        SketchRelation(
+            name=relation.name,
+            role="head" if as_head else "dependent",
+            title=relation.titles[not as_head],
+            freq=sum(map(len, found[relation, as_head])),
+            collocates=_collocates(
+                corpus,
+                relation,
+                as_head,
+                _strongest(corpus, pl.concat(found[relation, as_head]), freq, min_freq, top),
+            ),
+        )
+        for relation in (*RELATIONS, NEIGHBOURS)
+        for as_head in (True, False)
+        if (relation, as_head) in found
+    ]
+    return Sketch(
+        lemma=keys.values[key],
+        pos=pos,
+        freq=freq,
+        tags=tags,
+        basis=basis(corpus),
+        relations=[relation for relation in relations if relation["collocates"]],
+    )
+
+
+def _lemma_key(corpus: Corpus, word: str) -> int:
+    typed = pl.Series([corpus.language.fold(word.strip())])
+    keys, forms = corpus.keys(), corpus.keys("word")
+    key = int(keys.find(typed)[0])
+    if key != layout.MISSING and keys.counts[key]:
+        return key
+    positions = np.concatenate(_occurrences(corpus, "word", forms.codes(forms.find(typed))))
+    if not len(positions):
+        advice = "; a sketch is of one word" if " " in word.strip() else ""
+        raise InputError(f"“{word}” does not occur in the corpus{advice}", field="lemma")
+    return int(np.bincount(keys.at(positions)).argmax())
+
+
+def _occurrences(corpus: Corpus, layer: str, wanted: np.ndarray) -> list[np.ndarray]:
+    """The positions, shard by shard, of a word's few spellings."""
+    column, codes = corpus.column(layer), np.flatnonzero(wanted).tolist()
+    found = []
+    for shard in corpus.shards:
+        hits = np.zeros(shard.stop - shard.start, bool)
+        for code in codes:
+            hits |= column[shard] == code
+        found.append(np.flatnonzero(hits) + shard.start)
+    return found
+
+
+def _tags(corpus: Corpus, positions: np.ndarray) -> dict[str, int]:
+    if "upos" not in corpus.layers:
+        return {}
+    counts = np.bincount(corpus.column("upos")[positions])
+    codes = [int(code) for code in np.argsort(-counts, kind="stable") if counts[code]]
+    names = corpus.vocabulary("upos")
+    return {names[code]: int(counts[code]) for code in codes if code >= layout.FIRST_VALUE}
+
+
+def _strongest(
+    corpus: Corpus, pairs: pl.DataFrame, freq: int, min_freq: int, top: int
+) -> pl.DataFrame:
+    """The best collocates, each with a sample of its positions."""
+    kind = ["collocate", "linking"]
+    counted = pairs.group_by(kind).agg(
+        freq=pl.len(), head_first=(pl.col("head") < pl.col("dependent")).mean() >= 0.5
+    )
+    counted = counted.filter(pl.col("freq") >= min_freq)
+    totals = freq + corpus.keys().counts[counted["collocate"].to_numpy()]
+    logdice = 14 + np.log2(2 * counted["freq"].to_numpy().astype(float) / totals)
+    best = counted.with_columns(logdice=logdice).sort(-pl.col("logdice"), *kind).head(top)
+    samples = pairs.join(best, on=kind, how="semi", maintain_order="left").group_by(kind)
+    return best.join(samples.agg(pl.all().head(_SPELLING_SAMPLE)), on=kind, maintain_order="left")
+
+
+def _collocates(
+    corpus: Corpus, relation: Relation, as_head: bool, best: pl.DataFrame
+) -> list[Collocate]:
+    if best.is_empty():
+        return []
+    roles = ["head", "link", "dependent"] if relation.link else ["head", "dependent"]
+    sample = best.select(roles).with_row_index().explode(roles)
+    in_text_order = np.sort(sample.select(roles).to_numpy(), axis=1)
+    spelt = sample.select("index", form=display.spell(corpus, list(in_text_order.T), display.GAP))
+    forms = spelt.group_by("index", maintain_order=True).agg(pl.col("form").mode().sort().last())
+    keys, collocates = corpus.keys(), []
+    for row, form in zip(best.iter_rows(named=True), forms["form"], strict=True):
+        words = keys.text(keys.at(np.array([row[role][0] for role in roles]))).to_list()
+        head_first = row["head_first"] if relation.head_first is None else relation.head_first
+        collocates.append(
+            Collocate(
+                collocate=" ".join(words[1:] if as_head else words[:-1]),
+                expression=" ".join(words if head_first else reversed(words)),
+                form=form,
+                freq=row["freq"],
+                logdice=row["logdice"],
+            )
+        )
+    return collocates
