@@ -16,7 +16,7 @@ from lexicon.entries.reading import located
 from lexicon.entries.validation import cleaned, converted, distinct
 from lexicon.models import Comment, Entry, Lexicon, Mention, Revision
 from lexicon.services.finding import KNOWN, entries_mentioning, entries_named, entry_get
-from lexicon.services.storage import BATCH, Change, lexicon_of, store, writing
+from lexicon.services.storage import Change, in_batches, lexicon_of, store, writing
 from workspace.errors import ConflictError, InputError
 from workspace.models import Ability, Member, Project, User
 from workspace.models.projects import ROLES_WITH
@@ -70,8 +70,8 @@ def entries_add(*, by: Member, documents: Sequence[shape.Entry]) -> list[Entry]:
     analyse(documents, get_language(by.project.language))
     documents = distinct(documents, lambda document: document.key)
     added = []
-    for start in range(0, len(documents), BATCH):
-        batch = {document.key: document for document in documents[start : start + BATCH]}
+    for some in in_batches(documents):
+        batch = {document.key: document for document in some}
         with writing(by.project) as lexicon:
             known = Mention.objects.filter(project=by.project, kind__in=KNOWN, value__in=batch)
             for key in known.values_list("value", flat=True):

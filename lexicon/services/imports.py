@@ -21,7 +21,7 @@ from lexicon.formats.reading import MAX_FILE_BYTES, Contents, read_lexicon
 from lexicon.models import Entry, Import, Revision
 from lexicon.services.blindness import hidden_entries
 from lexicon.services.settings import described, make_room
-from lexicon.services.storage import BATCH, Change, lexicon_of, store, writing
+from lexicon.services.storage import BATCH, Change, in_batches, lexicon_of, store, writing
 from workspace.errors import ConflictError, InputError
 from workspace.files import remove, staged
 from workspace.jobs import job_kind, job_start
@@ -132,7 +132,7 @@ def _read(upload: Import, job: Job, progress: Progress) -> None:
     if apply:
         with writing(project) as lexicon:
             _take_settings(lexicon.header, contents, not present)
-        for number, batch in enumerate(batches):
+        for number, batch in enumerate(in_batches(pairs)):
             progress(0.5 + 0.5 * number / len(batches))
             with writing(project) as lexicon:
                 changes = [step.change for step in _steps(upload, contents, batch) if step.change]

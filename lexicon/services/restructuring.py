@@ -12,7 +12,7 @@ from lexicon.models import Comment, Entry, Lexicon, Revision
 from lexicon.services.checks import entries_tell_apart
 from lexicon.services.entries import check_typology, edited, editor_named, live, unchanged_since
 from lexicon.services.finding import entries_get, entries_visible, entry_get, successors
-from lexicon.services.storage import BATCH, Change, lexicon_of, store, writing
+from lexicon.services.storage import Change, in_batches, lexicon_of, store, writing
 from workspace.errors import InputError
 from workspace.models import Ability, Member
 
@@ -104,9 +104,9 @@ def entries_bulk_edit(*, by: Member, ids: Sequence[str], changes: Mapping[str, A
         changes.get("deleted")
     ]
     count = 0
-    for start in range(0, len(found), BATCH):
+    for some in in_batches(found):
         with writing(by.project) as lexicon:
-            batch = list(rows.filter(pk__in=[row.pk for row in found[start : start + BATCH]]))
+            batch = list(rows.filter(pk__in=[row.pk for row in some]))
             merged_away = successors(by, (row.uid for row in batch))
             writes = []
             for row in batch:

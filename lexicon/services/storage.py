@@ -1,14 +1,17 @@
 """The one path by which entries are written: a revision, the row, and what it is found by."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from acquisition.languages import Language, get_language
 from acquisition.models.expressions import MAX_KEY_LENGTH
+from annotation.services.rows import insert_rows, update_rows
 from lexicon.entries import shape
 from lexicon.entries.alphabet import sort_key
 from lexicon.entries.headwords import near_keys, own_keys
@@ -16,12 +19,15 @@ from lexicon.entries.searching import searchable_words
 from lexicon.models import Entry, Lexicon, Mention, Revision
 from workspace.models import Project, User
 
+T = TypeVar("T")
+
 # Few enough entries for one transaction that a judgement never waits long for SQLite.
-BATCH = 400
-_COLUMNS = [
+BATCH = 200
+PAUSE_SECONDS = 0.02
+_COLUMNS = (
     *("revision", "version", "headword", "key", "sort_key", "words", "type", "subtype", "status"),
     *("defined", "exemplified", "deleted", "assignee", "updated_at"),
-]
+)
 
 
 @dataclass
@@ -52,6 +58,14 @@ def writing(project: Project) -> Iterator[Lexicon]:
         lexicon.save()
 
 
+def in_batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """For a transaction each. SQLite has no queue for its lock, so others are left a gap."""
+    for start in range(0, len(items), BATCH):
+        if start and connection.vendor == "sqlite":
+            time.sleep(PAUSE_SECONDS)
+        yield items[start : start + BATCH]
+
+
 def store(
     lexicon: Lexicon,
     changes: Sequence[Change],
@@ -63,9 +77,11 @@ def store(
     project, now = lexicon.project, timezone.now()
     language = get_language(project.language)
     known = [change.row.pk for change in changes if change.row]
-    mentions = Mention.objects.filter(entry__in=known)
-    refused = set(mentions.filter(kind=Mention.Kind.OTHER).values_list("entry", "value"))
-    mentions.exclude(kind=Mention.Kind.OTHER).delete()
+    refused = set()
+    if known:
+        mentions = Mention.objects.filter(entry__in=known)
+        refused = set(mentions.filter(kind=Mention.Kind.OTHER).values_list("entry", "value"))
+        mentions.exclude(kind=Mention.Kind.OTHER).delete()
     _free_sense_ids(project, [c.document for c in changes if not (c.row and c.row.deleted)])
     rows = [c.row or Entry(project=project, uid=c.document.id, version=0) for c in changes]
     revisions = Revision.objects.bulk_create(
@@ -87,16 +103,15 @@ def store(
         _describe(row, change.document, language)
     present = [row for row in rows if row.pk]
     Entry.objects.bulk_create([row for row in rows if not row.pk])
-    Entry.objects.bulk_create(
-        present, update_conflicts=True, unique_fields=["id"], update_fields=_COLUMNS
-    )
-    Mention.objects.bulk_create(
+    update_rows(present, _COLUMNS)
+    found_by = [
         Mention(project_id=project.pk, entry_id=row.pk, kind=kind, value=value[:MAX_KEY_LENGTH])
         for row, change in zip(rows, changes, strict=True)
         if not row.deleted
         for kind, value in _mentions(change.document, language)
         if kind != Mention.Kind.NEAR_KEY or (row.pk, value) not in refused
-    )
+    ]
+    insert_rows(found_by)
     return rows
 
 
@@ -121,6 +136,8 @@ def _mentions(document: shape.Entry, language: Language) -> Iterator[tuple[str, 
 def _free_sense_ids(project: Project, documents: list[shape.Entry]) -> None:
     """A sense copied from another entry, or reverted to after a split, needs an id of its own."""
     wanted = [sense.id for document in documents for sense in document.senses]
+    if not wanted:
+        return
     used = Mention.objects.filter(project=project, kind=Mention.Kind.SENSE, value__in=wanted)
     taken = set(used.values_list("value", flat=True))
     for document in documents:
