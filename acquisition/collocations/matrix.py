@@ -52,6 +52,10 @@ def variation_matrix(
 
     Unless `patterns` are named, those that the most nouns stand in are taken.
     """
+    if not 1 <= columns <= MAX_PATTERNS:
+        raise InputError(f"a matrix has from 1 to {MAX_PATTERNS} columns", field="columns")
+    if accepted < 1:
+        raise InputError("a pattern is accepted from a count of 1 or more", field="accepted")
     cells = _cells(candidates, slot, counts)
     names = _chosen(cells, patterns, columns)
     count = pl.col("count")

@@ -44,6 +44,8 @@ def word_sketch(
     corpus: Corpus, word: str, pos: str = "", *, min_freq: int = 2, top: int = DEFAULT_TOP
 ) -> Sketch:
     """The sketch of a lemma, or of a form's lemma, under `pos` or else its commonest tag."""
+    if not 1 <= top <= MAX_TOP:
+        raise InputError(f"a relation shows from 1 to {MAX_TOP} collocates", field="top")
     keys = corpus.keys()
     key = _lemma_key(corpus, word)
     shards = _occurrences(corpus, "lemma", keys.codes(np.array([key])))

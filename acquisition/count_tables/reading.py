@@ -10,8 +10,9 @@ import polars as pl
 
 from acquisition.candidate_files.numbers import as_numbers
 from acquisition.candidate_files.reading import refuse
+from acquisition.count_tables import MAX_COUNT
 from acquisition.languages import Language
-from acquisition.readers.sources import Source, Unpacker, list_files
+from acquisition.readers.sources import Source, Unpacker
 from workspace.errors import InputError
 from workspace.progress import Progress, unreported
 from workspace.tables import EXPRESSION_COLUMNS, read_table
@@ -20,7 +21,6 @@ from workspace.text import DAMAGED_TEXT
 
 BLOCK_BYTES = 2**24
 MAX_LINE_BYTES = 2**20
-MAX_COUNT = 10**15
 
 _COUNT_COLUMNS = ("count", "freq", "frequency", "hits", "match count", "f")
 # Web 1T's second copy of its vocabulary and its lists of files, and what describes a download.
@@ -57,10 +57,12 @@ _GOOGLE_BOOKS = (
 
 
 class CountFiles:
-    """Files, folders and archives of counts. What they amount to is known once they are read."""
+    """Files and archives, each with its name. What they amount to is known once they are read."""
 
-    def __init__(self, paths: Sequence[Path], language: Language, size: int | None = None) -> None:
-        self.files, self.language = list_files(paths), language
+    def __init__(
+        self, files: Sequence[tuple[Path, str]], language: Language, size: int | None = None
+    ) -> None:
+        self.files, self.language = files, language
         self.stated_size = size
         self.listed_size = self.word_total = 0
         self.lengths: set[int] = set()  # of the n-grams, in words
@@ -126,7 +128,9 @@ def _layout(head: bytes) -> Layout | None:
         return bool(re.fullmatch(rf"[^\t\r\ufffd]+\t{layout.figures}\s*", line, re.ASCII))
 
     if lines and all(fits(_WEB_1T, line) for line in lines):
-        return _WEB_1T
+        # "Total" is a word too, unless it ends the file with the sum of the rest.
+        *counts, last = (int(line.split("\t")[1]) for line in lines)
+        return None if lines[-1].lower().startswith("total") and last == sum(counts) else _WEB_1T
     return next((each for each in _GOOGLE_BOOKS if lines and fits(each, lines[0])), None)
 
 

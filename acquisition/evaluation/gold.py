@@ -57,31 +57,26 @@ def listed_gold(texts: Iterable[str], language: Language) -> Gold:
     """Entries as people write them. Each is met as written, as tokenised and by its lemmas."""
     written = pl.Series([re.sub(r"\s+", " ", text).strip() for text in texts], dtype=pl.String)
     entries = written.filter(comparable(written, language).is_first_distinct()).to_list()
-    spellings = [entries]
+    spellings = list(enumerate(entries))
     if language.spaced:
         # Capitals would make the tagger take "Human Rights" for a name, and leave it plural.
-        for variant in (entries, [text.lower() for text in entries]):
-            if variant is entries or variant != entries:
-                analysed = analyse_headwords(variant, language)
-                spellings.append([" ".join(word.form for word in words) for words in analysed])
-                spellings.append([" ".join(word.lemma for word in words) for words in analysed])
+        typed = spellings + [(n, text.lower()) for n, text in spellings if text != text.lower()]
+        analysed = analyse_headwords([text for _, text in typed], language)
+        for (number, _), words in zip(typed, analysed, strict=True):
+            spellings.append((number, " ".join(word.form for word in words)))
+            spellings.append((number, " ".join(word.lemma for word in words)))
     return _gold(entries, spellings, language)
 
 
 def keyed_gold(keys: Collection[str], language: Language) -> Gold:
     """Expressions whose keys are known, as those of decisions are."""
     entries = sorted(keys)
-    return _gold(entries, [entries], language)
+    return _gold(entries, list(enumerate(entries)), language)
 
 
-def _gold(entries: list[str], spellings: list[list[str]], language: Language) -> Gold:
-    keys = pl.concat(
-        comparable(pl.Series(each, dtype=pl.String), language)
-        .to_frame("key")
-        .with_row_index("entry")
-        for each in spellings
-    )
-    return Gold(entries, keys.unique(), language)
+def _gold(entries: list[str], spellings: list[tuple[int, str]], language: Language) -> Gold:
+    keys = pl.DataFrame(spellings, schema={"entry": pl.UInt32, "key": pl.String}, orient="row")
+    return Gold(entries, keys.with_columns(comparable(keys["key"], language)).unique(), language)
 
 
 def _dictionary_lemmas(texts: pl.Series, language: Language) -> pl.Series:

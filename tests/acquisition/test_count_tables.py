@@ -19,7 +19,7 @@ ASKED = pl.Series(["red", "tape", "red tape", "blue tape", "cut red tape"])
 def files(folder, size=None, **contents):
     for name, text in contents.items():
         (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-    return CountFiles([folder / name for name in contents], ENGLISH, size)
+    return CountFiles([(folder / name, name) for name in contents], ENGLISH, size)
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,7 @@ def files(folder, size=None, **contents):
         "red\t1990\t70\t3\nred_ADJ\t1990\t65\t3\n_NOUN_\t1990\t99\t3\ntape\t1990\t30\t1\n"
         "red tape\t1990\t3\t1\nred tape\t2001\t4\t1\nred tape_NOUN\t1990\t3\t1\n",
         "red\t1990,60,3\t1991,10,2\ntape\t1990,30,1\nred tape\t1,3,1\t2001,4,1\n_END_\t1,1,1\n",
+        "red\t70\ntape\t30\nred tape\t7\nTotal\t107\n",
         "Counts of 2026\n\nFrequency;N-gram\n70;red\n30;tape\n7;red tape\n",
     ],
 )
@@ -48,7 +49,7 @@ def test_web_1t_folder_is_read_without_its_second_vocabulary(tmp_path):
         archive.writestr("1gms/total", "1024908267229\n")
         archive.writestr("2gms/2gm.idx", "2gm-0000.gz\t! !\n")
         archive.writestr("2gms/2gm-0000.gz", gzip.compress(b"red tape\t7\n"))
-    stored = store(CountFiles([tmp_path / "web.zip"], ENGLISH), tmp_path / "kept")
+    stored = store(CountFiles([(tmp_path / "web.zip", "web.zip")], ENGLISH), tmp_path / "kept")
     assert look_up(stored, ASKED).to_list() == [70, 30, 7, 0, None]
     assert (stored.size, stored.rows) == (1_024_908_267_229, 4)
 
