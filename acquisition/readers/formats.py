@@ -106,6 +106,9 @@ def _recognise_text(text: str, source: Source) -> str | None:
         return "html"
     if root and (text.lstrip().startswith("<?xml") or source.suffix == ".xml"):
         raise InputError(f"XML with the root <{root[2]}> is not a corpus format", source.name)
+    if source.suffix not in (".csv", ".tsv") and (mark := _other_separator(content)):
+        cause = f"these look like words and tags separated by “{mark}”: separate them by tabs"
+        raise InputError(cause, source.name)
     words = " ".join(content[:50]).split()
     if words and sum(bool(re.match(r"[^|]+\|.", word)) for word in words) > 0.9 * len(words):
         return "moses"
@@ -124,6 +127,17 @@ def _is_vertical(lines: list[str], marked: bool) -> bool:
     tabs, count = Counter(line.strip("\t").count("\t") for line in lines).most_common(1)[0]
     spaced = sum(" " in line for line in lines)
     return (tabs > 0 or marked) and count >= 0.7 * len(lines) and spaced <= 0.2 * len(lines)
+
+
+def _other_separator(lines: list[str]) -> str | None:
+    for mark in ";,":
+        split = sum(
+            bool(re.fullmatch(f"[!-\xff]+{mark} ?[A-Z]{{2,6}}({mark} ?[!-\xff]+)?", line))
+            for line in lines
+        )
+        if split > 0.6 * len(lines) > 2:
+            return mark
+    return None
 
 
 def _prose_format(text: str) -> str:

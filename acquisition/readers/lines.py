@@ -8,6 +8,7 @@ from acquisition.readers.sources import Source
 from workspace.errors import InputError
 
 CHUNK_CHARACTERS = 2**23
+_CONTROLS = r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x{feff}]"
 
 
 def numbered_lines(source: Source, code_page: str | None) -> Iterator[pl.DataFrame]:
@@ -20,6 +21,7 @@ def numbered_lines(source: Source, code_page: str | None) -> Iterator[pl.DataFra
             if len(rest) == CHUNK_CHARACTERS:
                 cause = f"a line has over {CHUNK_CHARACTERS:,} characters"
                 raise InputError(cause, source.name, first + len(lines) - 1)
-            text = pl.Series("text", lines).str.strip_chars_end().str.strip_chars_start(" \ufeff")
+            text = pl.Series("text", lines).str.replace_all(_CONTROLS, "")
+            text = text.str.strip_chars_end().str.strip_chars_start(" ")
             yield text.to_frame().with_row_index("line", first)
             first += len(lines)

@@ -12,7 +12,7 @@ from acquisition.readers.lines import numbered_lines
 from acquisition.readers.options import ReadOptions, ReadReport, VerticalPreview
 from acquisition.readers.sources import Source
 from acquisition.readers.tagmaps import with_universal_tags
-from acquisition.readers.vertical_columns import LEMPOS_SUFFIX, guess_roles
+from acquisition.readers.vertical_columns import LEMPOS_SUFFIX, guess_roles, header_roles
 from workspace.errors import InputError
 
 PREVIEW_ROWS = 12
@@ -20,6 +20,7 @@ PREVIEW_ROWS = 12
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"', "&apos;": "'"}
 _NO_LEMMA = ["<unknown>", "@card@", "@ord@", "[number]", "[url]", "_", ""]
 _BOUNDARY = r"^</?(s|p|doc|text|file|head|sentence|seg)[\s>/]"
+_SENTENCE_TAG = r"\tSENT(\t|$)"
 _DOCUMENT = r"^<(doc|text|file)[\s>]"
 _DOCUMENT_NAMES = ("title", "filename", "id", "url", "name")
 _TEXT = pl.col("text")
@@ -39,6 +40,8 @@ def _blocks(source: Source, options: ReadOptions, report: ReadReport) -> Iterato
             continue
         layout = layout or _Layout(lines, source.name, options, report)
         words = layout.words(lines, document)
+        if words.is_empty():
+            continue
         # The last sentence may go on in the next chunk.
         last = words.filter(pl.col("sentence") == pl.col("sentence").last())
         document, held = last["document"][0], lines.filter(pl.col("line") >= last["line"][0])
@@ -60,7 +63,12 @@ class _Layout:
         rows = lines.filter("is_word")["text"].head(3000).str.split("\t").to_list()
         self.width = Counter(map(len, rows)).most_common(1)[0][0]
         rows = [[cell.strip() for cell in row] for row in rows if len(row) == self.width]
-        self.roles = list(options.vertical_columns) or guess_roles(rows)
+        self.quoted = all(len(row[0]) > 2 and row[0][0] == row[0][-1] == '"' for row in rows)
+        if self.quoted:
+            rows = [[cell.removeprefix('"').removesuffix('"') for cell in row] for row in rows]
+        named = header_roles(rows[0])
+        self.header_line = lines.filter("is_word")["line"][0] if named else 0
+        self.roles = list(options.vertical_columns) or named or guess_roles(rows)
         if len(self.roles) > self.width:
             cause = f"{len(self.roles)} columns were assigned, but the file has {self.width}"
             raise InputError(cause, name)
@@ -69,11 +77,12 @@ class _Layout:
             raise InputError("no column holds words", name)
         report.vertical = report.vertical or VerticalPreview(self.roles, rows[:PREVIEW_ROWS])
         self.marks_sentences = lines["text"].str.contains(r"^</?s(entence)?[\s>]").any()
+        self.has_sentence_tags = lines["text"].str.contains(_SENTENCE_TAG).any()
         self.has_glue = lines["text"].str.contains(r"^<g ?/>").any()
 
     def words(self, lines: pl.DataFrame, document: str) -> Block:
         ends_sentence = _TEXT.str.contains(_BOUNDARY)
-        if not self.marks_sentences:
+        if not self.marks_sentences and not self.has_sentence_tags:
             ends_sentence |= _TEXT == ""
         words = (
             lines.with_columns(
@@ -82,9 +91,12 @@ class _Layout:
             )
             .join(self._documents(lines), on="line", how="left", maintain_order="left")
             .with_columns(pl.col("document").forward_fill().fill_null(document))
-            .filter("is_word")
-            .with_columns(cells=_TEXT.str.split("\t"))
+            .filter("is_word", pl.col("line") != self.header_line)
         )
+        if self.quoted:
+            unquoted = _TEXT.str.replace_all(r'^"|"$|"?(\t)"?', "${1}")
+            words = words.with_columns(unquoted.str.replace_all('""', '"'))
+        words = words.with_columns(cells=_TEXT.str.split("\t"))
         self._check(words)
         words = words.with_columns(
             self._column(index, role) for index, role in enumerate(self.roles) if role != "ignore"
@@ -93,7 +105,7 @@ class _Layout:
         if not self.marks_sentences and "id" in self.roles:
             starts |= pl.col("id") == 1
         elif not self.marks_sentences:
-            final = _TEXT.str.contains(r"^[.!?。！？]\t|^[.!?。！？]$|\tSENT(\t|$)")
+            final = _TEXT.str.contains(rf"^[.!?。！？](\t|$)|{_SENTENCE_TAG}")
             starts |= final.shift(1) & ~final
         words = words.with_columns(sentence=starts.fill_null(False).cum_sum())
         if "id" in self.roles and "head" in self.roles:

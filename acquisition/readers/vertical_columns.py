@@ -19,12 +19,29 @@ VERTICAL_ROLES = {
     "ignore": "Ignore",
 }
 LEMPOS_SUFFIX = r"(.)-[a-z]$"
+_ALIASES = {
+    **dict.fromkeys(("form", "token", "surface"), "word"),
+    **dict.fromkeys(("tag", "pos"), "xpos"),
+    **dict.fromkeys(("-", "_"), "ignore"),
+}
+
+
+def _role_named(name: str) -> str:
+    name = name.strip().lower()
+    return _ALIASES.get(name, name)
+
+
+def header_roles(row: Sequence[str]) -> list[str]:
+    """The roles that a first row names, or none if it is a word like the rest."""
+    roles = [role if role in VERTICAL_ROLES else "ignore" for role in map(_role_named, row)]
+    named = [role for role in roles if role != "ignore"]
+    is_header = "word" in named and len(set(named)) == len(named) > 1
+    return roles if is_header else []
 
 
 def check_roles(roles: Sequence[str]) -> list[str]:
     """Roles as a user gave them, under their own names."""
-    aliases = {"tag": "xpos", "pos": "xpos", "form": "word", "-": "ignore", "_": "ignore"}
-    roles = [aliases.get(role, role) for role in (role.strip().lower() for role in roles)]
+    roles = list(map(_role_named, roles))
     used = ["lemma" if role == "lempos" else role for role in roles if role != "ignore"]
     if unknown := [role for role in roles if role not in VERTICAL_ROLES]:
         cause = f"a column cannot be “{unknown[0]}”; choose from {', '.join(VERTICAL_ROLES)}"
@@ -75,6 +92,8 @@ def guess_roles(rows: list[list[str]]) -> list[str]:
     lemma = assign("lemma", lemma_share, 0.45)
     if lemma is not None and matching(LEMPOS_SUFFIX)(columns[lemma]) > 0.7:
         roles[lemma] = "lempos"
+    elif lemma is not None and _more_like_forms(columns[lemma], words):
+        roles[roles.index("word")], roles[lemma] = "lemma", "word"
     parsed = numbered or len(columns) > 4
     parsed = parsed and assign("head", matching(r"^\d+$"), 0.95) is not None
     assign("upos", matching(f"^({'|'.join(UNIVERSAL_TAGS)})$"), 0.99)
@@ -88,3 +107,9 @@ def guess_roles(rows: list[list[str]]) -> list[str]:
         assign("deprel", lambda values: any(values is column for column in after_head), 1)
     assign("xpos", tag_share, 1)
     return roles
+
+
+def _more_like_forms(later: Sequence[str], first: Sequence[str]) -> bool:
+    """Forms are more varied than their lemmas, and have the capitals that start sentences."""
+    capitals = [sum(value[:1].isupper() for value in column) for column in (later, first)]
+    return len(set(later)) > len(set(first)) and capitals[0] > capitals[1]

@@ -9,7 +9,7 @@ from acquisition.readers.documents import Document
 from acquisition.readers.options import ReadOptions
 from acquisition.readers.sources import Source
 from workspace.errors import InputError
-from workspace.text import decode
+from workspace.text import decode, normalise
 from workspace.xml import MAX_DEPTH, Element
 
 _NOT_PROSE = (
@@ -48,16 +48,20 @@ _FENCED_FILE = re.compile(r"\A\s*```(?:md|markdown)\n(.*)\n```\s*\Z", re.DOTALL)
 
 
 def read_html(source: Source, options: ReadOptions) -> Iterator[Document]:
-    html = decode(source.read(), source.name, options.code_page)
-    yield Document(source.name, html_paragraphs(html, source.name))
+    yield Document(source.name, html_paragraphs(_text(source, options), source.name))
 
 
 def read_markdown(source: Source, options: ReadOptions) -> Iterator[Document]:
     from markdown_it import MarkdownIt
 
-    text = _FRONT_MATTER.sub("", decode(source.read(), source.name, options.code_page))
+    text = _FRONT_MATTER.sub("", _text(source, options))
     html = MarkdownIt().enable("table").render(_FENCED_FILE.sub(r"\1", text))
     yield Document(source.name, html_paragraphs(html, source.name))
+
+
+def _text(source: Source, options: ReadOptions) -> str:
+    # Both parsers would turn a control character into a visible one.
+    return normalise(decode(source.read(), source.name, options.code_page))
 
 
 def html_paragraphs(html: str, name: str) -> list[str]:

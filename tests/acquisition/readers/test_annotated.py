@@ -18,6 +18,7 @@ FILES = {
     "pwac": ("<s>\n" + rows("{0}\t{1}\t{2}\t{n}\t0\tROOT") + "</s>\n") * 2,
     "treetagger": rows("{0}\t{2}\t{1}") * 2,
     "blank lines": (rows("{0}\t{1}\t{2}") + "\n") * 2,
+    "spreadsheet": '"token"\t"lemma"\t"POS"\n' + rows('"{0}"\t"{1}"\t"{2}"') * 2,
     "moses": rows("{0}|{1}|{2}|root:0", " ") * 2,
     "moses, tag first": rows("{0}|{2}|{1}", " ") * 2,
     "conll-x": (rows("{n}\t{0}\t{1}\t{2}\t{2}\t_\t0\tROOT\t_\t_") + "\n") * 2,
@@ -89,12 +90,13 @@ def test_unknown_tags_are_reported_and_can_be_mapped(tmp_path):
     [
         (FILES["treetagger"] + "oops\tNN\toops\textra\n", "line 9: expected 3 columns"),
         (FILES["treetagger"] + "oops NN oops\n", "line 9: expected 3 columns"),
+        (rows("{0};{2};{1}") * 2, "separate them by tabs"),
         (FILES["moses"] * 9 + "a|b|c|d|e\n", "line 19: .* not a word with 4 factors"),
         ('<corpus><s>\n<w pos="N"/></s></corpus>', "line 2: this <w> has neither"),
         ("<s>\n" + "a\tNN\n" * 30_001, "line 2: a sentence has over 30,000 words"),
         ("a" * 5001 + "\tNN\n", "line 1: a word has over 5,000"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_malformed_files_name_line_and_cause(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
