@@ -1,0 +1,1 @@
+"""Finding expressions in running text, from a lexicon or from annotated text. No Django here."""

@@ -1,0 +1,148 @@
+"""Mark the expressions in a corpus, from a lexicon or as learned from annotated text.
+
+A lexicon is any export that can be imported, a table, or a list with an expression a line.
+CoNLL-U and cupt files come back as they were, but for the PARSEME:MWE column.
+
+Examples:
+  phrasewright identify report.docx --lexicon lexicon.json --to joined
+  phrasewright identify test.cupt --train train.cupt dev.cupt -o system.cupt
+"""
+
+import argparse
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from acquisition.corpus.build import build_index
+from acquisition.corpus.combined import combine
+from acquisition.corpus.display import render
+from acquisition.corpus.index import Corpus, is_index
+from acquisition.languages import UNDETERMINED, Language, get_language
+from acquisition.readers import ReadReport, read_corpus
+from annotation.spans.handover import FORMS, Marked, Origin, conllu_files, hand_over
+from lexicon.entries.shape import Entry
+from lexicon.identification.explanation import explained
+from lexicon.identification.identifier import Identifier, Outcome, annotations_in
+from phrasewright.reading import add_read_options, print_notes, read_options
+from phrasewright.terminal import add_output_option, note, output, progress_bar
+from workspace.errors import InputError
+from workspace.progress import stage
+
+PHRASE_FLAGS = "phrase-flags"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("corpus", type=Path, metavar="CORPUS", help="a file, a folder or an index")
+    parser.add_argument("--lexicon", type=Path, metavar="FILE", help="find this file's entries")
+    parser.add_argument(
+        "--train",
+        type=Path,
+        nargs="+",
+        action="extend",
+        metavar="FILE.cupt",
+        help="learn from these which matches are real, and what new expressions look like",
+    )
+    parser.add_argument(
+        "--encoder",
+        metavar="NAME|FOLDER",
+        help="with --train: also use this pretrained ONNX encoder (needs the encoder extra)",
+    )
+    parser.add_argument(
+        "--to",
+        type=str.lower,
+        choices=[*FORMS, PHRASE_FLAGS],
+        default="cupt",
+        help="cupt (default); json, with offsets, senses and reasons; joined text; flags, a 0 or 1 "
+        f"for each sentence; {PHRASE_FLAGS}, if CORPUS is a Moses phrase table",
+    )
+    add_output_option(parser)
+    add_read_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if not args.lexicon and not args.train:
+        raise InputError("give --lexicon FILE, --train FILE.cupt, or both")
+    if args.encoder and not args.train:
+        raise InputError("--encoder goes only with --train")
+    if args.to == PHRASE_FLAGS:
+        _flag_phrase_table(args)
+        return
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        corpus = _open([args.corpus], Path(folder, "corpus"), args)
+        entries, language = _entries(args, corpus)
+        if language.before_lowering:
+            corpus = combine([corpus], language.code)
+        identifier = Identifier(entries, language)
+        training = args.train and _open(args.train, Path(folder, "train"), args, corpus.language)
+        files = [] if args.corpus.is_dir() else conllu_files([args.corpus], corpus)
+        with progress_bar("Identifying") as progress, output(args.output) as stream:
+            model = None
+            if training:
+                spans, learning = annotations_in(training), stage(progress, 0, 0.7)
+                if not any(spans.values()):
+                    cause = "no expression is marked here; --train needs annotated cupt files"
+                    raise InputError(cause, ", ".join(path.name for path in args.train))
+                model = identifier.learn(training, spans, corpus, args.encoder, learning)
+                progress = stage(progress, 0.7, 1)
+            detailed = args.to == "json"
+            outcomes = identifier.outcomes(corpus, model, senses=detailed, progress=progress)
+            stream.writelines(
+                hand_over(Origin(corpus, files), _marked(outcomes, detailed), args.to)
+            )
+
+
+def _marked(outcomes: Iterator[Outcome], detailed: bool) -> Iterator[Marked]:
+    for outcome in outcomes:
+        yield from explained(outcome) if detailed else map(Marked, outcome.spans())
+
+
+def _open(
+    paths: Sequence[Path], folder: Path, args: argparse.Namespace, language: Language | None = None
+) -> Corpus:
+    if len(paths) == 1 and is_index(paths[0]):
+        return combine([Corpus.open(paths[0])], args.language)
+    report, options = ReadReport(), read_options(args)
+    with progress_bar("Reading") as progress:
+        blocks = read_corpus(paths, options, progress, report)
+        corpus = build_index(blocks, folder, language=language.code if language else args.language)
+    # A model that silently lacked one of its training files would mislead.
+    if language and report.left_out:
+        raise report.left_out[0]
+    print_notes(report)
+    return combine([corpus], report.language) if report.language else corpus
+
+
+def _entries(args: argparse.Namespace, corpus: Corpus | None) -> tuple[list[Entry], Language]:
+    language = corpus.language if corpus else get_language(args.language)
+    if not args.lexicon:
+        return [], language
+    from acquisition.analysis.other_languages import recognise_language
+    from lexicon.entries.headwords import analyse
+    from lexicon.formats.reading import read_lexicon
+
+    known = language.code != UNDETERMINED
+    contents = read_lexicon(args.lexicon, language=language.code if known else None)
+    if not known and contents.header.language not in ("", UNDETERMINED):
+        language = get_language(contents.header.language)
+    elif not known and corpus:
+        sample = np.arange(0, corpus.sentence_count, corpus.sentence_count // 300 + 1)
+        language = recognise_language(" ".join(render(corpus, sample).texts))
+    elif not known:
+        raise InputError("the lexicon names no language: give --language")
+    entries = [entry for entry in contents.entries if entry.status != "rejected"]
+    for line in contents.notes:
+        note(line)
+    analyse(entries, language)
+    return entries, language
+
+
+def _flag_phrase_table(args: argparse.Namespace) -> None:
+    from lexicon.identification.phrase_tables import flag_pairs
+
+    if args.train:
+        raise InputError(f"--to {PHRASE_FLAGS} goes only with --lexicon")
+    identifier = Identifier(*_entries(args, None))
+    with output(args.output) as stream:
+        stream.writelines(flag_pairs(args.corpus, identifier, args.analyser))
