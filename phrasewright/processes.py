@@ -38,7 +38,7 @@ def supervised_workers(queues: Sequence[str]) -> Iterator[None]:
     finally:
         stopping.set()
         supervisor.join()
-        # Jobs are safe to repeat, so nobody need wait for one: it starts again with the next worker.
+        # Jobs are safe to repeat, so nobody need wait for one to end.
         for worker in workers:
             worker.kill()
             worker.join()

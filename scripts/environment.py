@@ -14,7 +14,7 @@ OLDEST_PYTHON = (3, 11)
 
 
 def install(requirements: str) -> None:
-    """Install the pinned requirements and the project, unless they are unchanged since last time."""
+    """Install the pinned requirements and the project, unless nothing has changed."""
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("Phrasewright needs Python 3.11 or later.")
     wanted = (ROOT / requirements).read_bytes() + (ROOT / "pyproject.toml").read_bytes()

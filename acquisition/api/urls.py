@@ -1,3 +1,3 @@
-from acquisition.api import corpus_urls, run_urls
+from acquisition.api import corpus_urls, method_urls, run_urls
 
-urlpatterns = [*corpus_urls.urlpatterns, *run_urls.urlpatterns]
+urlpatterns = [*corpus_urls.urlpatterns, *run_urls.urlpatterns, *method_urls.urlpatterns]

@@ -2,5 +2,14 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include(f"frontend.urls.{area}"))
-    for area in ["accounts", "projects", "corpora", "runs", "campaigns", "learning", "lexicon"]
+    for area in [
+        "accounts",
+        "projects",
+        "corpora",
+        "runs",
+        "methods",
+        "campaigns",
+        "learning",
+        "lexicon",
+    ]
 ]

@@ -43,7 +43,7 @@ def backup_write(target: Path, progress: Progress = unreported) -> None:
 
 
 def backup_restore(source: Path, *, replace: bool, progress: Progress = unreported) -> Path | None:
-    """Make this installation the archived one. Returns a backup of what it replaced, if anything."""
+    """Make this installation the archived one. Returns a backup of anything it replaced."""
     with layout.archive_open(source, source.name, "backup") as (archive, manifest):
         replaced = _make_way(replace)
         with staged(settings.DATA_DIR / "projects") as draft:

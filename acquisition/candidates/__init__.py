@@ -1,0 +1,1 @@
+"""A run's candidates as Arrow columns, and sorting and filtering them."""

@@ -1,0 +1,49 @@
+"""A run's folder: `candidates.arrow`, and a file for each column added since."""
+
+import json
+from pathlib import Path
+
+import polars as pl
+
+from workspace.errors import InputError
+from workspace.files import staged
+
+FORMAT_VERSION = 1
+MANIFEST = "run.json"
+CANDIDATES = "candidates.arrow"
+ADDED = "added"
+
+# The name and time of each file, which together say whether what was loaded is still current.
+Stamp = tuple[tuple[str, int], ...]
+
+
+def save_candidates(folder: Path, candidates: pl.DataFrame) -> None:
+    """Store candidates, best first. A candidate's id is its rank, from 1."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with staged(folder) as draft:
+        (draft / ADDED).mkdir(parents=True)
+        candidates.with_row_index("id", offset=1).write_ipc(draft / CANDIDATES)
+        (draft / MANIFEST).write_text(json.dumps({"version": FORMAT_VERSION}))
+
+
+def save_column(folder: Path, values: pl.Series) -> None:
+    """Add a column, with a value for each candidate in id order, or replace one added earlier."""
+    (folder / ADDED).mkdir(exist_ok=True)
+    with staged(folder / ADDED / f"{values.name}.arrow") as draft:
+        values.cast(pl.Float64).fill_nan(None).to_frame().write_ipc(draft)
+
+
+def stamp(folder: Path) -> Stamp:
+    files = [folder / CANDIDATES, *sorted((folder / ADDED).glob("*.arrow"))]
+    return tuple((str(file), file.stat().st_mtime_ns) for file in files)
+
+
+def load_candidates(folder: Path, files: Stamp) -> pl.DataFrame:
+    if json.loads((folder / MANIFEST).read_text())["version"] > FORMAT_VERSION:
+        raise InputError("a newer Phrasewright made this run; upgrade to open it")
+    columns = []
+    for name, _ in files:
+        # Read, not mapped: Windows cannot delete or replace a mapped file.
+        with Path(name).open("rb") as file:
+            columns += pl.read_ipc(file).rechunk().get_columns()
+    return pl.DataFrame(columns)
