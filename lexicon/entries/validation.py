@@ -66,7 +66,7 @@ def converted(data: Any, shape: type[T], *, from_text: bool = False) -> T:
 def cleaned(entry: Entry) -> Entry:
     """A tidy copy of the entry, with ids and without blank or repeated parts."""
     try:
-        entry = decode(encode(entry))
+        entry = decode(_without_nul(encode(entry)))
     except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(explained(error)) from None
     entry.headword = one_line(entry.headword)
@@ -93,6 +93,13 @@ def cleaned(entry: Entry) -> Entry:
     suggested = _clean_examples(entry.suggested_examples, sense_ids)
     entry.suggested_examples = [example for example in suggested if example.text not in picked]
     return entry
+
+
+def _without_nul(json: bytes) -> bytes:
+    """Neither HTML nor Postgres can hold a NUL. A space in its place keeps the highlights right."""
+    if b"\\u0000" not in json:
+        return json
+    return re.sub(rb"\\(?:u0000|.)", lambda escape: escape[0].replace(b"\\u0000", b" "), json)
 
 
 def _filled(fields: dict[str, str]) -> dict[str, str]:

@@ -207,8 +207,5 @@ def _sample(step: Step) -> dict[str, Any]:
         "id": step.pair.target or step.pair.resembles or step.pair.read.id,
         "headword": step.pair.read.headword,
         "entry": step.before.headword if step.before else step.pair.resembled_headword,
-        "differences": [
-            {name: text.replace("\0", " ") for name, text in each._asdict().items()}
-            for each in found
-        ],
+        "differences": [each._asdict() for each in found],
     }

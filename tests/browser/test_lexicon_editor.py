@@ -15,6 +15,13 @@ def save(tab):
         tab.keyboard.press("Control+s")
 
 
+def translate(tab, language, text):
+    tab.get_by_role("button", name="+ Translation").click()
+    tab.keyboard.type(language)
+    tab.keyboard.press("Tab")
+    tab.keyboard.type(text)
+
+
 @pytest.fixture
 def edit(browse, team):
     return lambda entry_id, who=team.lexicographer: browse(
@@ -30,8 +37,7 @@ def test_writing_an_entry(browse, lexicon, team):
     tab.get_by_label("Type", exact=True).select_option("verbal")
     tab.get_by_label("Subtype").select_option("VID")
     tab.get_by_label("Definition").fill("to tease")
-    tab.get_by_role("button", name="+ Translation").click()
-    tab.keyboard.type("fr\tfaire marcher")
+    translate(tab, "fr", "faire marcher")
     tab.get_by_role("button", name="Add a sense").click()
     tab.keyboard.type("to deceive")
     tab.get_by_role("button", name="Write an example").click()
@@ -100,8 +106,7 @@ def test_two_people_editing_one_entry_get_a_conflict_view(edit, lexicon, team):
 
 def test_a_refused_or_unsent_edit_stays_on_the_page(edit, lexicon):
     tab = edit(lexicon.add("red tape")["id"])
-    tab.get_by_role("button", name="+ Translation").click()
-    tab.keyboard.type("French?\tpaperasse")
+    translate(tab, "French?", "paperasse")
     tab.keyboard.press("Control+s")
     expect(tab.locator("#refusal")).to_contain_text("needs a language code")
     tab.get_by_label("Language code").fill("fr")
