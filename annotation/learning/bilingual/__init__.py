@@ -1,0 +1,1 @@
+"""Parallel corpora: word alignment, translations, and candidates from many-to-one links."""

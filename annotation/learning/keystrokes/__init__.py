@@ -1,0 +1,1 @@
+"""Typing pauses as supporting evidence."""

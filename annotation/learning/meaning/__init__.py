@@ -1,0 +1,1 @@
+"""What expressions mean: compositionality, probes, relations and paraphrases."""

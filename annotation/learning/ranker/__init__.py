@@ -1,0 +1,1 @@
+"""The ranker: features, a linear model, and what it tells a team."""
