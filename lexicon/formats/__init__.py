@@ -73,6 +73,15 @@ FORMATS = {
         ),
         Format("tbx", "TBX v3", "tbx", _XML, "translation", _TBX_DROPS, "tbx.write_v3", "tbx.read"),
         Format(
+            "glossary",
+            "Glossary (TSV)",
+            "tsv",
+            "text/tab-separated-values; charset=utf-8",
+            "translation",
+            "Everything but each headword with its translations, deprecated ones aside.",
+            "bilingual.write_glossary",
+        ),
+        Format(
             "lift",
             "LIFT",
             "lift",
@@ -143,6 +152,16 @@ FORMATS = {
             "nlp",
             "Everything but the id, the words with their lemmas and tags, and frequencies.",
             "patterns.write_mwetoolkit",
+        ),
+        Format(
+            "phrase-table",
+            "Moses phrase table",
+            "txt",
+            "text/plain; charset=utf-8",
+            "nlp",
+            "Everything but the attested forms with their translations, all scored 1. Only the "
+            "language with the most translations is written.",
+            "bilingual.write_phrase_table",
         ),
         Format(
             "json",

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from lxml import etree
 
-from lexicon.entries.shape import Entry
+from lexicon.entries.shape import Entry, Sense, Translation
 from lexicon.formats import FORMATS
 from tests.lexicon.samples import AWKWARD, LEG, TEASE, entries, full_entry, saved, written
 from tests.support import shared, unavailable
@@ -181,7 +181,8 @@ def test_output_begins_before_the_last_pass_ends(format_name):
 
     def many():
         unfinished.append(True)
-        yield from (Entry(id=f"e{n:012x}", headword=f"word number {n}") for n in range(3000))
+        senses = [Sense(id="s0", translations=[Translation(language="fr", text="un mot " * 5)])]
+        yield from (Entry(id=f"e{n}", headword=f"word {n}", senses=senses) for n in range(3000))
         unfinished.pop()
 
     chunks = write(Lexicon(HEADER, many), format_name)
