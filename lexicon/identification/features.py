@@ -10,10 +10,13 @@ import numpy as np
 import polars as pl
 
 from acquisition.corpus.arrays import fingerprint
+from acquisition.corpus.index import Corpus
 from lexicon.identification.shapes import among, gaps_of, links_of, tags_between
 from lexicon.identification.text import TAGS, Text, tag_set
 
 Columns = dict[str, np.ndarray]
+
+STEM_LETTERS = 4
 
 _VALUE = pl.col("value")
 _FOLDED = _VALUE.str.to_lowercase()
@@ -36,16 +39,36 @@ def mix(*columns: np.ndarray) -> np.ndarray:
     return fingerprint(columns)
 
 
+def verb_stems(corpus: Corpus) -> list[str]:
+    """A noun that begins like a verb ("decision") tends to name an event, as light verbs need."""
+    if "upos" not in corpus.layers:
+        return []
+    is_verb = (corpus.vocabulary("upos") == "VERB").to_numpy()
+    lemmas = np.unique(corpus.column("lemma")[is_verb.take(corpus.column("upos"))])
+    return (
+        corpus.vocabulary("lemma")
+        .gather(lemmas)
+        .str.to_lowercase()
+        .str.head(STEM_LETTERS)
+        .unique()
+        .to_list()
+    )
+
+
 class Describer:
     """`layers` are those that both the training text and the text to be marked have."""
 
-    def __init__(self, text: Text, layers: frozenset[str], tag_layer: str | None) -> None:
+    def __init__(
+        self, text: Text, layers: frozenset[str], tag_layer: str | None, verbs: list[str]
+    ) -> None:
         self.text, self.parsed = text, "head" in layers
         self.of = {
             name: self._hashes(layer, value, layer in layers or layer in ("word", "lemma"))
             for name, (layer, value) in _ATTRIBUTES.items()
         }
         self.of["tag"] = self._hashes(tag_layer or "", _VALUE, bool(tag_layer))
+        stems = text.corpus.vocabulary("lemma").str.to_lowercase().str.head(STEM_LETTERS)
+        self.like_verb = stems.is_in(verbs).to_numpy().take(text.column("lemma"))
 
     def _hashes(self, layer: str, value: pl.Expr, present: bool) -> np.ndarray:
         if not present:
@@ -92,8 +115,10 @@ class Describer:
             "structure": np.where(unlinked, mix(structure, linear), structure),
         }
 
-    def describe(self, words: np.ndarray, listed: np.ndarray) -> tuple[Columns, Columns]:
-        """Features that are names, and features that are numbers."""
+    def describe(
+        self, words: np.ndarray, listed: np.ndarray
+    ) -> tuple[Columns, Columns, np.ndarray]:
+        """Features that are names, features that are numbers, and each row's two main words."""
         text, of, size = self.text, self.of, np.full(words.shape[1], len(words))
         links = links_of(text, words)
         connected, near = links.connected & self.parsed, links.near & self.parsed
@@ -143,6 +168,7 @@ class Describer:
             "between": mix(between, pair),
             "size": mix(size, joining),
             "listed": mix(listed, pair),
+            "like_verb": mix(self.like_verb[other], pair),
         }
         numbers = {
             "size": size,
@@ -152,6 +178,7 @@ class Describer:
             "head_first": head < other,
             "listed": listed,
             "capitals": text.fits("word", r"^\p{Lu}", words).mean(axis=0),
+            "like_verb": self.like_verb[other],
             "verb_between": between & tag_set("VERB") > 0,
             "stop_between": between & tag_set("PUNCT") > 0,
         }
@@ -163,7 +190,7 @@ class Describer:
                 names[f"{name} {kind_of}"] = mix(detail, pair)
             for tag in ("VERB", "NOUN", "PROPN", "ADP"):
                 numbers[f"{name} {tag}"] = text.tags(word) == 1 << TAGS.index(tag)
-        return names, numbers
+        return names, numbers, np.column_stack([head, other])
 
     def _main_words(self, words: np.ndarray, inside: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The verb or else the head, and the last content word beside it."""

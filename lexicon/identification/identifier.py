@@ -10,6 +10,7 @@ import numpy as np
 
 from acquisition.corpus.index import Corpus
 from acquisition.languages import Language
+from acquisition.threads import in_threads
 from annotation.spans.span import ANY_CATEGORY, Annotations, Span, spans_of
 from lexicon.entries.shape import Entry
 from lexicon.identification.matches import NO_ENTRY, Matches
@@ -104,7 +105,7 @@ class Identifier:
         """A model that relies only on layers that `target` has too."""
         from lexicon.identification.model import Model  # scikit-learn is slow to load
 
-        return Model(corpus, spans, target.layers, self.listed, progress)
+        return Model(corpus, spans, target.layers, self.listed, encoder, progress)
 
     def identify(
         self,
@@ -136,9 +137,13 @@ class Identifier:
         progress: Progress = unreported,
     ) -> Iterator[Outcome]:
         """The whole corpus, a batch of sentences at a time."""
-        for text in batches(corpus, MODEL_BATCH_WORDS if model else BATCH_WORDS):
-            yield self.identify(text, model, records, senses)
-            progress((text.sentences[-1] + 1) / corpus.sentence_count)
+        self.bound(corpus)
+        texts = batches(corpus, MODEL_BATCH_WORDS if model else BATCH_WORDS)
+        # A model has threads of its own.
+        each = map if model else in_threads
+        for outcome in each(lambda text: self.identify(text, model, records, senses), texts):
+            yield outcome
+            progress((outcome.text.sentences[-1] + 1) / corpus.sentence_count)
 
 
 def annotations_in(corpus: Corpus) -> dict[int, list[Span]]:

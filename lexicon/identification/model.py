@@ -2,7 +2,7 @@
 
 A linear model over words and structures, and a forest over how often each was marked, vote. All
 that they are told of a stretch of training text is counted on the other stretches, so that it
-looks as new text will. The threshold is chosen on those stretches too.
+looks as new text will. A pretrained encoder adds a third vote.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -17,22 +17,24 @@ from acquisition.corpus.arrays import fingerprint
 from acquisition.corpus.index import Corpus
 from annotation.spans.span import Annotations
 from lexicon.identification.candidates import Proposer, by_size
-from lexicon.identification.features import Columns, Describer, mix
+from lexicon.identification.features import Columns, Describer, mix, verb_stems
 from lexicon.identification.matches import NO_ENTRY, Matches
 from lexicon.identification.text import Text
+from lexicon.identification.vectors import Vectors
 from workspace.errors import InputError
 from workspace.progress import Progress, unreported
 
 STRETCHES = 10
 FOLDS = 5
-# With fewer marked spans than this to learn from, those spans are merely looked up.
-LEAST_SPANS = 20
+# With fewer spans than this that resemble others, what was marked is merely looked up.
+LEAST_SPANS = 10
 MAX_TRAINING_WORDS = 3_000_000
-MAX_NEGATIVES = 120_000
+MAX_NEGATIVES = 80_000
 # A structure that is marked less often than this is proposed only with lemmas seen before.
 LEAST_STRUCTURE_SHARE = 0.002
-TREES = 200
-REGULARISATION = 0.3
+LEAST_THRESHOLD = 0.15
+TREES = 150
+REGULARISATION = 0.5
 PRIOR_WEIGHT = 2.0
 
 _COUNTED = (
@@ -48,6 +50,7 @@ Lister = Callable[[Text], Iterable[Matches]]
 class Rows(NamedTuple):
     names: Columns
     numbers: np.ndarray
+    main_words: np.ndarray
 
 
 class Counts:
@@ -74,6 +77,7 @@ class Model:
         annotations: Annotations,
         layers: frozenset[str],
         lister: Lister = lambda text: (),
+        encoder: str | None = None,
         progress: Progress = unreported,
     ) -> None:
         if not any(annotations.values()):
@@ -82,6 +86,8 @@ class Model:
         if text.lengths.sum() > MAX_TRAINING_WORDS:
             raise InputError(f"the text to learn from may have {MAX_TRAINING_WORDS:,} words")
         self.layers, self.lister = layers & corpus.layers, lister
+        self.vectors = Vectors(encoder) if encoder else None
+        self.verb_stems = verb_stems(corpus)
         self.tag_layer = next((name for name in ("upos", "xpos") if name in self.layers), None)
         gold = {
             tuple(start + word for word in span.words): span.category
@@ -91,7 +97,7 @@ class Model:
         self.categories = sorted(set(gold.values()))
         marked = by_size(gold)
         self.proposer = Proposer(text, marked, self.tag_layer)
-        describer = Describer(text, self.layers, self.tag_layer)
+        describer = self._describer(text)
         known = [describer.describe(w, np.zeros(w.shape[1], bool))[0] for w in marked.values()]
         self.known = {name: np.concatenate([k[name] for k in known]) for name in _CATEGORY_CLUES}
         spans = [tuple(span) for words in marked.values() for span in words.T.tolist()]
@@ -102,26 +108,32 @@ class Model:
         real = np.isin(prints, np.concatenate([fingerprint(words) for words in marked.values()]))
         firsts = np.concatenate([words[0] for words, _ in groups])
         progress(0.1)
-        self._fit(rows, real, text.rows[firsts] * STRETCHES // len(text.sentences), len(gold))
+        self._fit(text, rows, real, text.rows[firsts] * STRETCHES // len(text.sentences), len(gold))
         progress(1)
+
+    def _describer(self, text: Text) -> Describer:
+        return Describer(text, self.layers, self.tag_layer, self.verb_stems)
 
     def _candidates(
         self, text: Text, describer: Describer
     ) -> tuple[list[tuple[np.ndarray, np.ndarray]], Rows]:
-        groups, names, numbers = [], [], []
+        groups, names, numbers, main_words = [], [], [], []
         for words, entry in self.proposer.propose(text, self.lister(text)):
             familiar = [np.isin(v, self.known[n]) for n, v in describer.identity(words).items()]
             kept = np.any([*familiar, entry != NO_ENTRY], axis=0)
             groups.append((words[:, kept], entry[kept]))
-            named, numbered = describer.describe(words[:, kept], entry[kept] != NO_ENTRY)
+            named, numbered, main = describer.describe(words[:, kept], entry[kept] != NO_ENTRY)
             names.append(named)
+            main_words.append(main)
             numbers.append(np.array(list(numbered.values()), np.float32).T)
         if not groups:
-            return [], Rows({}, np.zeros((0, 0)))
+            return [], Rows({}, np.zeros(0), np.zeros(0))
         joined = {name: np.concatenate([part[name] for part in names]) for name in names[0]}
-        return groups, Rows(joined, np.concatenate(numbers))
+        return groups, Rows(joined, np.concatenate(numbers), np.concatenate(main_words))
 
-    def _fit(self, rows: Rows, real: np.ndarray, stretch: np.ndarray, spans: int) -> None:
+    def _fit(
+        self, text: Text, rows: Rows, real: np.ndarray, stretch: np.ndarray, spans: int
+    ) -> None:
         def counted(chosen: np.ndarray) -> dict[str, Counts]:
             types = rows.names["type"][chosen]
             return {n: Counts(rows.names[n][chosen], real[chosen], types) for n in _COUNTED}
@@ -136,7 +148,7 @@ class Model:
         self.threshold = 0.5
         folds = stretch % FOLDS
         sides = [np.unique(folds[usable & (real == side)]) for side in (True, False)]
-        if real[usable].sum() < LEAST_SPANS / 2 or min(map(len, sides)) < 2:
+        if real[usable].sum() < LEAST_SPANS or min(map(len, sides)) < 2:
             return
         # Of plentiful negatives a sample is enough, if each stands for those left out.
         easy = usable & ~real & (history[0, 1] == 0)
@@ -147,13 +159,23 @@ class Model:
         values, uses = np.unique(names, return_counts=True)
         self.vocabulary = values[uses > 1]
         wide = self._wide(names, dense)
-        votes = np.zeros(len(real))
-        for fold in np.unique(folds):
-            out = folds == fold
-            linear, forest = _learners(wide[~out], dense[~out], real[~out], weights[~out], 4)
-            votes[out] = _vote(linear, forest, wide[out], dense[out])
-        self.threshold = _best_threshold(votes, real, weights, spans)
-        self.linear, self.forest = _learners(wide, dense, real, weights, 1)
+        self.threshold = _threshold(wide, real, weights, folds, spans)
+        self.linear = _linear().fit(wide, real, weights)
+        self.forest = ExtraTreesClassifier(
+            TREES, min_samples_leaf=2, max_features=0.2, n_jobs=-1, random_state=0
+        ).fit(dense, real, weights)
+        if self.vectors:
+            encoded = self.vectors(text, rows.main_words[usable], dense)
+            self.encoded = _linear().fit(encoded, real, weights)
+
+    def _chances(
+        self, text: Text, rows: Rows, history: np.ndarray, chosen: np.ndarray
+    ) -> np.ndarray:
+        names, dense = _inputs(rows, history, chosen)
+        voters = [(self.linear, self._wide(names, dense)), (self.forest, dense)]
+        if self.vectors:
+            voters.append((self.encoded, self.vectors(text, rows.main_words[chosen], dense)))
+        return np.mean([voter.predict_proba(inputs)[:, 1] for voter, inputs in voters], axis=0)
 
     def _wide(self, names: np.ndarray, dense: np.ndarray) -> sparse.csr_matrix:
         places = np.searchsorted(self.vocabulary, names).clip(max=len(self.vocabulary) - 1)
@@ -165,7 +187,7 @@ class Model:
 
     def matches(self, text: Text) -> Iterator[Matches]:
         """Those that are likelier than the threshold."""
-        groups, rows = self._candidates(text, Describer(text, self.layers, self.tag_layer))
+        groups, rows = self._candidates(text, self._describer(text))
         if not len(rows.numbers):
             return
         history = _history(self.counts, rows, np.ones(len(rows.numbers), bool))
@@ -177,8 +199,7 @@ class Model:
             chance = np.where(marked > 0, (marked + 1) / (met + 2), 0.6 * listed)
             chance *= (gap <= 2) | (connected > 0) | (listed > 0)
         elif usable.any():
-            names, dense = _inputs(rows, history, usable)
-            chance[usable] = _vote(self.linear, self.forest, self._wide(names, dense), dense)
+            chance[usable] = self._chances(text, rows, history, usable)
         category, start = self._categories(rows), 0
         for words, entry in groups:
             kept = np.flatnonzero(chance[start : start + len(entry)] >= self.threshold)
@@ -224,22 +245,22 @@ def _inputs(rows: Rows, history: np.ndarray, chosen: np.ndarray) -> tuple[np.nda
     return np.array(names).T, np.ascontiguousarray(dense.T, np.float32)
 
 
-def _learners(
-    wide: sparse.csr_matrix, dense: np.ndarray, real: np.ndarray, weights: np.ndarray, thrift: int
-) -> tuple[Any, Any]:
-    linear = LogisticRegression(C=REGULARISATION, solver="liblinear", tol=1e-3, random_state=0)
-    forest = ExtraTreesClassifier(
-        TREES // thrift, min_samples_leaf=2, max_features=0.2, n_jobs=-1, random_state=0
-    )
-    return linear.fit(wide, real, weights), forest.fit(dense, real, weights)
+def _linear() -> Any:
+    return LogisticRegression(C=REGULARISATION, solver="liblinear", tol=1e-3, random_state=0)
 
 
-def _vote(linear: Any, forest: Any, wide: sparse.csr_matrix, dense: np.ndarray) -> np.ndarray:
-    return (linear.predict_proba(wide)[:, 1] + forest.predict_proba(dense)[:, 1]) / 2
+def _threshold(
+    wide: sparse.csr_matrix, real: np.ndarray, weights: np.ndarray, folds: np.ndarray, spans: int
+) -> float:
+    """Half the best F1, which is the best threshold for true probabilities.
 
-
-def _best_threshold(votes: np.ndarray, real: np.ndarray, weights: np.ndarray, spans: int) -> float:
-    """Between the one that did best and half the best F1, which is best for true probabilities."""
-    order = np.argsort(-votes)
+    Only the linear model estimates it: a forest can work a fold's labels out from the counts.
+    """
+    chances = np.zeros(len(real))
+    for fold in np.unique(folds):
+        out = folds == fold
+        linear = _linear().fit(wide[~out], real[~out], weights[~out])
+        chances[out] = linear.predict_proba(wide[out])[:, 1]
+    order = np.argsort(-chances)
     f1 = 2 * np.cumsum(real[order]) / (np.cumsum(weights[order]) + spans)
-    return float(np.clip((votes[order][f1.argmax()] + f1.max() / 2) / 2, 0.1, 0.6))
+    return max(float(f1.max()) / 2, LEAST_THRESHOLD)

@@ -48,6 +48,7 @@ class Pattern(NamedTuple):
     reorders: bool
     slots: int
     prepositional: bool
+    begins_with_verb: bool  # in the headword, where the entry has no part of speech
 
 
 class Patterns:
@@ -61,14 +62,18 @@ class Patterns:
             stated = entry.flexibility
             gap, reorders = (min(stated.gap, MAX_GAP), stated.reorders) if stated else (-1, False)
             slots = sum(each.slot for each in entry.components[1:-1])
-            rest = (kind, gap, reorders, slots, entry.subtype in _PREPOSITIONAL)
+            verb = kind == UNKNOWN and any(each.pos == "VERB" for each in entry.components[:1])
+            rest = (kind, gap, reorders, slots, entry.subtype in _PREPOSITIONAL, verb)
             for spelling in _spellings(entry, articles if kind in (VERBAL, UNKNOWN) else []):
                 if 1 < len(spelling) <= MAX_WORDS:
                     rows.append(Pattern(number, len(spelling), *rest))
                     words += [(c.lemma or c.form, c.form, c.inflects) for c in spelling]
         table = np.array(rows, np.int64).reshape(-1, len(Pattern._fields)).T.copy()
-        self.entry, self.sizes, self.kind, self.gap, reorder, self.slots, prepositional = table
+        self.entry, self.sizes, self.kind, self.gap, reorder, self.slots, prepositional, verb = (
+            table
+        )
         self.reorders, self.prepositional = reorder > 0, prepositional > 0
+        self.begins_with_verb = verb > 0
         self.starts = np.cumsum(self.sizes) - self.sizes
         schema = {"lemma": pl.String, "form": pl.String, "inflects": pl.Boolean}
         frame = pl.DataFrame(words, schema, orient="row")
@@ -116,15 +121,10 @@ class Bound:
         unstated = patterns.gap == UNSTATED
         gaps = np.maximum(np.where(unstated, usual, patterns.gap), SLOT_GAP * patterns.slots)
         self.gaps = gaps = np.minimum(gaps, MAX_GAP)
-        if parsed:
-            # Two words further apart count only if one governs the other, which the trie sees to.
-            gaps = np.where(
-                unstated & (patterns.sizes == 2) & (patterns.slots == 0), gaps > 0, gaps
-            )
         reorders = patterns.reorders | (unstated & verbal & tagged)
         self.pattern = kept = np.flatnonzero(usable)
         words = choices[:, usable[owner]].T
-        self.trie = Trie(patterns.sizes[kept], words, gaps[kept], reorders[kept], keys.size)
+        self.trie = Trie(patterns.sizes[kept], words, gaps[kept], reorders[kept], keys.size, parsed)
 
 
 def _usual_lemmas(corpus: Corpus) -> np.ndarray:

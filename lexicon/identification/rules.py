@@ -16,7 +16,8 @@ PER_GAP_WORD = -0.1
 LONGEST_COUNTED_GAP = 4
 CONNECTED = 0.3
 UNRELATED = -0.3
-USUAL_SHAPE = 0.3
+# Not quite all of what a gap costs is given back, so that the nearer of two particles wins.
+PER_USUAL_GAP_WORD = 0.08
 RESPELLED = -0.6
 RESPELLED_IN_VERBAL = -0.05
 
@@ -62,6 +63,11 @@ def _weigh(
     # The entry itself says that it may be split or reordered.
     licensed = (patterns.gap[pattern] != UNSTATED) | ((patterns.slots[pattern] > 0) & ~reordered)
     possible = np.ones(len(gap), bool)
+    kind = np.where(
+        patterns.begins_with_verb[pattern] & (len(words) == 2) & (tags[-1] & _PARTICLE > 0),
+        VERBAL,
+        kind,
+    )
     if text.tagged:
         possible &= ((kind != VERBAL) | has_verb) & ((kind != NOMINAL) | (present & _NOUN > 0))
         possible &= plain | licensed | has_verb
@@ -74,7 +80,9 @@ def _weigh(
         links = links_of(text, words)
         # A corpus may hold parsed and unparsed files.
         parsed = text.heads(words).any(axis=0)
-        attached = links.connected & (plain | licensed | _as_verb_and_dependents(text, words, tags))
+        attached = links.connected & (
+            plain | licensed | _within_a_clause(text, words, links.inside)
+        )
         parse = np.where(attached, CONNECTED, UNRELATED * (parsed & ~links.near))
         loosely = fits & links.near & ~reordered & (licensed | ~phrasal | (gap <= 1))
         possible &= plain | attached | loosely | ~parsed
@@ -83,24 +91,24 @@ def _weigh(
     part = Found(words[:, rest], pattern[rest], reordered[rest])
     usual = _usual_shape(text, part, phrasal[rest], licensed[rest], parsed[rest]) & fits[rest]
     possible[rest] = usual
-    shape[rest] = USUAL_SHAPE * (~plain[rest] & (text.tagged | licensed[rest]))
+    shape[rest] = PER_USUAL_GAP_WORD * (text.tagged | licensed[rest])
 
+    counted = np.minimum(gap, LONGEST_COUNTED_GAP)
     respelled = _respelled(text, patterns, bound, found)
     return np.flatnonzero(possible), {
-        "gap": PER_GAP_WORD * np.minimum(gap, LONGEST_COUNTED_GAP),
+        "gap": PER_GAP_WORD * counted,
         "parse": parse,
-        "shape": shape,
+        "shape": shape * counted,
         "spelling": respelled * np.where(has_verb, RESPELLED_IN_VERBAL, RESPELLED),
     }
 
 
-def _as_verb_and_dependents(text: Text, words: np.ndarray, tags: np.ndarray) -> np.ndarray:
-    """False where the link is one that joins clauses, or a preposition to its own verb form."""
-    heads = text.heads(words)
-    inside = links_of(text, words).inside
-    loose = text.fits("deprel", "^(conj|parataxis|advcl|mark|cc|aux|cop|punct)", words)
-    to_verb = text.tags(heads) & _VERB > 0
-    return ~(inside & loose & (to_verb | (len(tags) == 2))).any(axis=0)
+def _within_a_clause(text: Text, words: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """False where a link joins clauses, or ties a word like "to" or "be" to its verb."""
+    loose = inside & text.fits("deprel", "^(conj|parataxis|advcl|mark|cc|aux|cop|punct)", words)
+    if len(words) > 2:
+        loose &= text.tags(text.heads(words)) & _VERB > 0
+    return ~loose.any(axis=0)
 
 
 def _usual_shape(

@@ -13,7 +13,7 @@ TAGS = (
     *("", "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
-BATCH_WORDS = 1_200_000
+BATCH_WORDS = 600_000
 
 
 def tag_set(*tags: str) -> int:
@@ -93,7 +93,8 @@ class Text:
 
 def batches(corpus: Corpus, words: int = BATCH_WORDS) -> Iterator[Text]:
     """The whole corpus, in stretches that keep memory flat."""
-    cuts = np.unique(np.searchsorted(corpus.sentence_starts, np.arange(0, corpus.size, words)))
+    bounds = np.linspace(0, corpus.size, -(-corpus.size // words), endpoint=False).astype(int)
+    cuts = np.unique(np.searchsorted(corpus.sentence_starts, bounds))
     for first, end in zip(cuts, [*cuts[1:], corpus.sentence_count], strict=True):
         if first < end:
             yield Text(corpus, np.arange(first, end))

@@ -3,9 +3,8 @@
 All the matches that have reached the same depth of the trie advance together, as arrays.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from itertools import permutations
 from typing import NamedTuple
 
@@ -17,6 +16,11 @@ from lexicon.identification.text import Text
 MAX_REORDERED_WORDS = 6
 # Later words keep one spelling, for each further choice multiplies a sequence's paths.
 MAX_WORDS_WITH_CHOICES = 6
+# Once reordered, sequences begin with words like "the", which cannot all look far ahead. So this
+# holds for all but the pairs of an unparsed text.
+REORDERED_OPENING_GAP = 1
+# So many positions, with what is computed from them, stay in the processor's cache.
+PIECE = 1 << 16
 
 
 class Found(NamedTuple):
@@ -27,15 +31,67 @@ class Found(NamedTuple):
     reordered: np.ndarray
 
 
-@dataclass
+class _Steps(NamedTuple):
+    """Matches that may go on: the number of each, and the position of the word that may follow."""
+
+    rows: np.ndarray
+    positions: np.ndarray
+
+
 class _Level:
-    edges: np.ndarray  # parent × alphabet + code, ascending; an edge's place names its node
-    reach: np.ndarray  # for each node: 0 if it is a leaf, else 1 + the longest gap below it
-    first_end: np.ndarray  # where each node's stretch of `ends` begins
-    ends: np.ndarray  # the paths that end on this level, by node
-    # A sieve rules out most steps at the price of one addition and one look-up.
-    sieve: np.ndarray
-    offsets: np.ndarray  # for each parent: what to add to a code to get its place in the sieve
+    """The edges that lead to the nodes of one depth. An edge's place in `edges` names its node.
+
+    Each parent has an offset. Added to a code it gives a slot, so that one addition and one look-up
+    in `sieve` rule out nearly every step.
+    """
+
+    def __init__(self, edges: np.ndarray, reach: np.ndarray, parents: int, alphabet: int) -> None:
+        self.edges, self.alphabet = edges, alphabet  # parent × alphabet + code, ascending
+        self.reach = np.zeros(parents, np.int8)  # how far from each parent its next word may be
+        np.maximum.at(self.reach, edges // alphabet, reach)
+        width = 1 << bits(32 * len(edges))
+        self.offsets = np.random.default_rng(0).integers(width, size=parents, dtype=np.int32)
+        slots = self.offsets[edges // alphabet] + edges % alphabet
+        self.sieve = np.zeros(width + 2 * alphabet, np.int8)
+        np.maximum.at(self.sieve, slots, reach)
+        self._edge_at = np.zeros(width + alphabet, np.int32)
+        self._edge_at[slots] = np.arange(len(edges))
+        self._edge_at[slots[self._edge_at[slots] != np.arange(len(edges))]] = -1
+        self.ends = self.first_end = self.end_counts = np.zeros(0, np.int64)
+
+    def set_ends(self, paths: np.ndarray, nodes: np.ndarray) -> None:
+        self.ends = paths[np.argsort(nodes, kind="stable")]
+        self.end_counts = np.bincount(nodes, minlength=len(self.edges))
+        self.first_end = np.cumsum(self.end_counts) - self.end_counts
+
+    def follow(self, parents: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The node that each step leads to, and whether there is one."""
+        wanted = parents.astype(np.int64) * self.alphabet + codes
+        nodes = self._edge_at.take(self.offsets.take(parents) + codes)
+        shared = np.flatnonzero(nodes < 0)
+        nodes[shared] = np.searchsorted(self.edges, wanted[shared])
+        return nodes, self.edges.take(nodes, mode="clip") == wanted
+
+    def near(
+        self,
+        codes: np.ndarray,
+        last: np.ndarray,
+        parents: np.ndarray,
+        used: np.ndarray,
+        nearest: int = 1,
+    ) -> Iterator[_Steps]:
+        """`used` counts the words that each match has skipped so far."""
+        offsets, reach = self.offsets.take(parents), self.reach.take(parents) - used
+        rows = np.arange(len(parents))
+        for distance in range(nearest, min(int(reach.max(initial=0)), len(codes) - 1) + 1):
+            # A few that are out of reach are cheaper to carry along than to take out.
+            if np.count_nonzero(reach >= distance) < 0.7 * len(rows):
+                kept = np.flatnonzero(reach >= distance)
+                rows, reach, last, offsets = (a.take(kept) for a in (rows, reach, last, offsets))
+            following = codes[distance:].take(last, mode="clip")
+            hits = np.flatnonzero(self.sieve.take(offsets + following) >= distance)
+            hits = hits[reach.take(hits) >= distance]
+            yield _Steps(rows.take(hits), last.take(hits) + distance)
 
 
 class Trie:
@@ -48,6 +104,7 @@ class Trie:
         gaps: np.ndarray,
         reorders: np.ndarray,
         alphabet: int,
+        parsed: bool = False,
     ) -> None:
         self.alphabet, self.count = alphabet, len(sizes)
         self.sequence, words = _in_every_order(sizes, reorders)
@@ -64,97 +121,109 @@ class Trie:
             paths = paths[rows]
             steps = nodes[rows] * alphabet + options[rows, columns]
             edges, nodes = np.unique(steps, return_inverse=True)
-            ended = sizes[paths] == depth + 1
+            opening = (depth == 1) & (paths >= self.count) & ((sizes[paths] > 2) | parsed)
+            allowed = np.minimum(gaps[paths], np.where(opening, REORDERED_OPENING_GAP, gaps.max()))
             reach = np.zeros(len(edges), np.int8)
-            np.maximum.at(reach, nodes[~ended], (gaps[paths[~ended]] + 1).astype(np.int8))
-            order = np.argsort(nodes[ended], kind="stable")
-            first_end = np.searchsorted(nodes[ended][order], np.arange(len(edges) + 1))
-            sieve, offsets = self._sieve(edges)
-            self.levels.append(_Level(edges, reach, first_end, paths[ended][order], sieve, offsets))
+            np.maximum.at(reach, nodes, (allowed + 1).astype(np.int8))
+            level = _Level(edges, reach, len(self.levels[-1].edges) if depth else 1, alphabet)
+            ended = sizes[paths] == depth + 1
+            level.set_ends(paths[ended], nodes[ended])
+            self.levels.append(level)
             paths, nodes = paths[~ended], nodes[~ended]
-
-    def _sieve(self, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        width = 1 << bits(32 * len(edges))
-        parents = len(self.levels[-1].edges) if self.levels else 1
-        offsets = np.random.default_rng(0).integers(width, size=parents, dtype=np.int32)
-        sieve = np.zeros(width + self.alphabet, bool)
-        sieve[offsets[edges // self.alphabet] + edges % self.alphabet] = True
-        return sieve, offsets
+        self._first_node = np.full(alphabet, -1, np.int32)
+        for level in self.levels[:1]:
+            self._first_node[level.edges] = np.arange(len(level.edges))
 
     def find(self, text: Text, codes: np.ndarray) -> Iterator[Found]:
         """Every match within a sentence. Its gap may be longer than its own sequence allows.
 
         Where gaps are allowed, a parse joins the first two words at any distance.
         """
-        if not self.levels:
-            return
-        first_node = np.full(self.alphabet, -1, np.int32)
-        first_node[self.levels[0].edges] = np.arange(len(self.levels[0].edges))
-        node_at = first_node.take(codes)
-        words = np.flatnonzero(node_at >= 0)[None]
-        nodes, used = node_at.take(words[0]), np.zeros(words.shape[1], np.int8)
         for depth, level in enumerate(self.levels):
-            if depth:
-                reach = self.levels[depth - 1].reach.take(nodes) - used
-                steps = list(self._near(level, codes, words[-1], nodes, reach))
-                rows, places = (np.concatenate(part) for part in zip(*steps, strict=True))
-                before, parents = words[:, rows], nodes[rows]
-                used = used[rows] + (places - before[-1] - 1).astype(np.int8)
-                if depth == 1 and text.parsed:
-                    lefts, rights = self._linked(text, codes, node_at)
-                    before, places = np.append(before, lefts)[None], np.append(places, rights)
-                    parents = np.append(parents, node_at[lefts])
-                    used = np.append(used, np.zeros(len(lefts), np.int8))
-                wanted = parents.astype(np.int64) * self.alphabet + codes.take(places, mode="clip")
-                nodes = np.searchsorted(level.edges, wanted)
-                real = level.edges.take(nodes, mode="clip") == wanted
-                real &= text.rows.take(places, mode="clip") == text.rows.take(before[-1])
-                kept = np.flatnonzero(real)
-                words = np.vstack([before[:, kept], places[kept]])
-                nodes, used = nodes[kept], used[kept]
-            if not len(nodes):
+            if depth == 0:
+                if not len(level.ends):
+                    continue
+                words = np.flatnonzero(self._first_node.take(codes) >= 0)[None]
+                nodes = self._first_node.take(codes.take(words[0]))
+            elif depth == 1:
+                parts = (self._pairs(text, codes, at) for at in range(0, len(codes), PIECE))
+                words, nodes, used = (np.concatenate(a, axis=-1) for a in zip(*parts, strict=True))
+            else:
+                rows, positions = _gathered(level.near(codes, words[-1], nodes, used))
+                last = words[-1].take(rows)
+                nodes, real = level.follow(nodes.take(rows), codes.take(positions, mode="clip"))
+                kept = np.flatnonzero(real & _same_sentence(text, last, positions))
+                rows, positions, nodes = rows[kept], positions[kept], nodes[kept]
+                used = used[rows] + (positions - last[kept] - 1).astype(np.int8)
+                words = np.vstack([words[:, rows], positions])
+            counts = level.end_counts.take(nodes)
+            if len(ended := np.flatnonzero(counts)):
+                paths = level.ends[ranges(level.first_end.take(nodes[ended]), counts[ended])]
+                found = words[:, ended.repeat(counts[ended])]
+                yield Found(found, self.sequence[paths], paths >= self.count)
+            if depth and not len(nodes):
                 return
-            if len(level.ends):
-                counts = np.diff(level.first_end).take(nodes)
-                paths = level.ends[ranges(level.first_end.take(nodes), counts)]
-                yield Found(words.repeat(counts, axis=1), self.sequence[paths], paths >= self.count)
 
-    def _near(
-        self,
-        level: _Level,
-        codes: np.ndarray,
-        last: np.ndarray,
-        nodes: np.ndarray,
-        reach: np.ndarray,
-    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """The matches that may go on, each with the position of a word that may follow."""
-        offsets = level.offsets.take(nodes)
-        hits = np.flatnonzero(level.sieve.take(offsets + codes[1:].take(last)))
-        yield hits, last[hits] + 1
-        rows = np.arange(len(nodes))
-        for distance in range(2, min(int(reach.max()), len(codes) - 1) + 1):
-            if len(kept := np.flatnonzero(reach >= distance)) < len(rows):
-                rows, reach, last, offsets = rows[kept], reach[kept], last[kept], offsets[kept]
-            following = codes[distance:].take(last, mode="clip")
-            hits = np.flatnonzero(level.sieve.take(offsets + following))
-            yield rows[hits], last[hits] + distance
+    def _pairs(self, text: Text, codes: np.ndarray, start: int) -> tuple[np.ndarray, ...]:
+        """The first two words of the matches that begin in one piece, their nodes and gaps."""
+        level, piece = self.levels[1], codes[start : start + PIECE].astype(np.intp)
+        # Most words begin some sequence, so all are tried: that is quicker than picking them out.
+        offsets = self._opening_offsets.take(piece)
+        steps = []
+        for distance in (1, 2):
+            following = codes[start + distance : start + distance + PIECE]
+            hits = np.flatnonzero(
+                level.sieve.take(offsets[: len(following)] + following) >= distance
+            )
+            steps.append(_Steps(hits + start, hits + (start + distance)))
+        wide = np.flatnonzero(self._opening_reach.take(piece) > 2) + start
+        parents = self._first_node.take(codes.take(wide))
+        further = level.near(codes, wide, parents, np.zeros(len(wide), np.int8), 3)
+        steps += [_Steps(wide.take(rows), positions) for rows, positions in further]
+        near = sum(len(step.rows) for step in steps)
+        if text.parsed:
+            steps.append(self._linked(text, codes, start))
+        firsts, seconds = _gathered(steps)
+        parents = self._first_node.take(codes.take(firsts))
+        nodes, real = level.follow(parents, codes.take(seconds, mode="clip"))
+        used = (seconds - firsts - 1).astype(np.int8)
+        used[near:] = 0
+        kept = np.flatnonzero(real & _same_sentence(text, firsts, seconds))
+        return np.array([firsts.take(kept), seconds.take(kept)]), nodes.take(kept), used.take(kept)
 
-    def _linked(
-        self, text: Text, codes: np.ndarray, node_at: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Heads and dependents, beyond the reach of `_near`, that may begin a match."""
-        heads = text.column("head")
+    def _linked(self, text: Text, codes: np.ndarray, start: int) -> _Steps:
+        """Heads and dependents that may begin a match, and are beyond its reach."""
+        heads = text.column("head")[start : start + PIECE]
         far = np.flatnonzero(np.abs(heads) > 2)
         distances = heads.take(far)
-        lefts, distances = far + np.minimum(distances, 0), np.abs(distances)
-        nodes, level = node_at.take(lefts), self.levels[1]
-        hits = np.flatnonzero(
-            level.sieve.take(level.offsets.take(nodes) + codes.take(lefts + distances))
-        )
-        lefts, distances, nodes = lefts[hits], distances[hits], nodes[hits]
-        reach = self.levels[0].reach.take(nodes)
-        kept = (nodes >= 0) & (reach > 1) & (distances > reach)
-        return lefts[kept], (lefts + distances)[kept]
+        lefts, distances = far + start + np.minimum(distances, 0), np.abs(distances)
+        slots = self._opening_offsets.take(codes.take(lefts)) + codes.take(lefts + distances)
+        reach = self.levels[1].sieve.take(slots)
+        hits = np.flatnonzero(reach > 1)
+        lefts, distances = lefts[hits], distances[hits]
+        beyond = distances > np.minimum(reach[hits], self._opening_reach.take(codes.take(lefts)))
+        return _Steps(lefts[beyond], (lefts + distances)[beyond])
+
+    @cached_property
+    def _opening_offsets(self) -> np.ndarray:
+        """By code. One that begins nothing points to the sieve's empty end."""
+        level = self.levels[1]
+        return np.append(level.offsets, np.int32(len(level.sieve) - self.alphabet))[
+            self._first_node
+        ]
+
+    @cached_property
+    def _opening_reach(self) -> np.ndarray:
+        return np.append(self.levels[1].reach, np.int8(0))[self._first_node]
+
+
+def _gathered(steps: Iterable[_Steps]) -> _Steps:
+    none = np.zeros(0, np.int64)
+    return _Steps(*(np.concatenate(parts) for parts in zip((none, none), *steps, strict=True)))
+
+
+def _same_sentence(text: Text, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    return text.rows.take(firsts) == text.rows.take(seconds, mode="clip")
 
 
 def _in_every_order(sizes: np.ndarray, reorders: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
