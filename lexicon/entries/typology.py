@@ -1,5 +1,7 @@
 """The types and parts of speech that a new lexicon starts with."""
 
+import unicodedata
+
 from lexicon.entries.shape import Field
 
 # Ramisch's morphosyntactic classes, and PARSEME's categories of verbal expressions.
@@ -57,4 +59,5 @@ _SPELLINGS = {
 
 def universal_pos(written: str) -> str:
     """The universal tag for "noun", "n." and the like; an unknown name stays as it is."""
-    return _SPELLINGS.get(written.strip().rstrip(".").lower(), written.strip())
+    written = unicodedata.normalize("NFKC", written).strip()
+    return _SPELLINGS.get(written.rstrip(".").lower(), written)

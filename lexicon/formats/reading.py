@@ -1,6 +1,11 @@
 """Recognising a lexicon file, and gathering what a reader finds in it."""
 
+import gzip
 import re
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -122,13 +127,27 @@ def read_lexicon(
 ) -> Contents:
     """The entries of a file in any format that can be imported, whatever it is called."""
     name = name or path.name
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"a lexicon file may be {MAX_FILE_BYTES // 2**20} MB long", name)
     header = Header(language=get_language(language).code if language else "")
     contents = Contents(name, one_line(source or Path(name).stem)[:MAX_NAME], header)
-    loaded(FORMATS[_recognise(path, name)].reader)(path, contents)
+    with unpacked(path, name) as plain:
+        loaded(FORMATS[_recognise(plain, name)].reader)(plain, contents)
     contents.finish()
     return contents
+
+
+@contextmanager
+def unpacked(path: Path, name: str) -> Iterator[Path]:
+    """The file, or what it holds if it is gzipped, as wordnets usually are."""
+    with path.open("rb") as stream, tempfile.TemporaryDirectory() as scratch:
+        if stream.peek(2).startswith(b"\x1f\x8b"):
+            path = Path(scratch, "unpacked")
+            try:
+                path.write_bytes(gzip.GzipFile(fileobj=stream).read(MAX_FILE_BYTES + 1))
+            except (OSError, EOFError, zlib.error) as error:
+                raise InputError(f"this gzip file is damaged ({error})", name) from None
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"a lexicon file may be {MAX_FILE_BYTES // 2**20} MB long", name)
+        yield path
 
 
 def _lift_shared_fields(entry: Entry) -> None:
@@ -148,7 +167,7 @@ def _recognise(path: Path, name: str) -> str:
     with path.open("rb") as stream:
         # Without its zero bytes and byte-order mark, the start of UTF-16 reads like UTF-8.
         start = stream.read(4096).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    if re.match(rb'\{\s*["}]|\[\s*[\[{]', start):
+    if re.match(rb'\{\s*["}]|\[\s*[\[{]', start) or name.lower().endswith(".json"):
         return "json"
     if not start.startswith(b"<"):
         return "csv"

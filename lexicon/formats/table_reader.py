@@ -1,6 +1,8 @@
 """Reading a glossary from CSV, TSV or a workbook. Rows with one id, or one headword and part of
 speech, are the senses of one entry. Columns that mean nothing here become project fields."""
 
+import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +33,7 @@ from workspace.tables import Row, Table, read_table
 from workspace.tables.lists import expression_column
 from workspace.tables.reading import column_key
 
+_COUNT = re.compile("[0-9]{0,15}")
 _CHOICES = {
     name: {column_key(value): value for value in values}
     for name, values in (("status", list(STATUSES)), ("polarity", POLARITIES))
@@ -47,7 +50,8 @@ def read(path: Path, contents: Contents) -> None:
     contents.states_status = "status" in layout.columns
     contents.notes += [f"Line {row.line} is not an entry and is left out." for row in table.skipped]
     for row in table.rows:
-        contents.add(layout.entry(row), layout.cell(row, "id"), row.line)
+        # A spreadsheet may have written the id 7 as 7.0.
+        contents.add(layout.entry(row), layout.cell(row, "id").removesuffix(".0"), row.line)
 
 
 class _Layout:
@@ -80,10 +84,29 @@ class _Layout:
         """Somebody else's "status" or "frequency" may hold other values: it is then a field."""
         cells = [row.cells[index] for row in self.table.rows if row.cells[index]]
         if name == "frequency":
-            return all(cell.isascii() and cell.isdigit() and len(cell) < 16 for cell in cells)
+            return self._read_counts(index)
         return (
             name not in _CHOICES or not cells or any(column_key(c) in _CHOICES[name] for c in cells)
         )
+
+    def _read_counts(self, index: int) -> bool:
+        """Rewrite a column of counts in plain digits, if that is what it holds."""
+        rows = self.table.rows
+        cells = [unicodedata.normalize("NFKC", row.cells[index]) for row in rows]
+        if not all(map(_COUNT.fullmatch, cells)):
+            import polars as pl
+
+            from acquisition.candidate_files.numbers import as_numbers
+
+            try:
+                counts = as_numbers(pl.Series(cells), pl.Series(range(len(rows))), "", True)
+            except InputError:
+                return False
+            cells = ["" if count is None else str(count) for count in counts]
+        if fits := all(map(_COUNT.fullmatch, cells)):
+            for row, cell in zip(rows, cells, strict=True):
+                row.cells[index] = cell
+        return fits
 
     def _headword_column(self, contents: Contents) -> int:
         preferred = {i: term[0] for i, term in self.terms.items() if term[1] == "preferred"}

@@ -17,7 +17,7 @@ from lexicon.entries import shape
 from lexicon.entries.headwords import near_keys, own_keys
 from lexicon.entries.typology import universal_pos
 from lexicon.entries.validation import distinct, one_line
-from lexicon.formats.reading import MAX_FILE_BYTES
+from lexicon.formats.reading import MAX_FILE_BYTES, unpacked
 from lexicon.models import Entry, Mention, Wordnet, WordnetSense
 from lexicon.services.finding import entries_visible
 from workspace.errors import InputError
@@ -150,7 +150,8 @@ def load(job: Job, progress: Progress) -> dict[str, list[int]]:
     from lexicon.formats.wn_lmf import load_wordnets
 
     _drop(job.project.wordnets.filter(job=job))
-    sources = load_wordnets(_path(job), job.arguments["name"])
+    with unpacked(_path(job), job.arguments["name"]) as path:
+        sources = load_wordnets(path, job.arguments["name"])
     loaded = []
     for source in sources:
         wordnet = job.project.wordnets.create(

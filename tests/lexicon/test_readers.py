@@ -1,5 +1,7 @@
 """Reading our own exports back, the formats' official examples, and glossaries as people type."""
 
+import gzip
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -120,6 +122,22 @@ def test_rows_of_one_headword_are_senses(tmp_path):
         ("remove", {"page": "9"}),
     ]
     assert (noun.pos, noun.fields) == ("NOUN", {"page": "4"})
+
+
+@pytest.mark.parametrize("count", ["1200", "1,200", "1.200", "1 200", "1200.0", "１２００"])
+def test_a_frequency_however_it_is_spelt(tmp_path, count):
+    (entry,) = read_text(tmp_path, f"headword\tfrequency\nred tape\t{count}\n").entries
+    assert (entry.frequencies[0].count, entry.fields) == (1200, {})
+
+
+def test_a_gzipped_file(tmp_path):
+    path = saved(tmp_path, "tbx")
+    plain = read_lexicon(path).entries
+    path.write_bytes(gzip.compress(path.read_bytes()))
+    assert read_lexicon(path).entries == plain
+    path.write_bytes(path.read_bytes()[:-20])
+    with pytest.raises(InputError, match="damaged"):
+        read_lexicon(path)
 
 
 def test_a_plain_list(tmp_path):
