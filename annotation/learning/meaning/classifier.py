@@ -17,7 +17,6 @@ from workspace.errors import InputError
 MIN_EXAMPLES = 20
 MAX_EXAMPLES = 50_000
 MAX_LABELS = 100
-STRENGTHS = (0.3, 1.0, 3.0, 10.0)
 FOLDS = 3
 # Rare labels are weighted up by this power of their rarity: halfway to balance.
 BALANCE = 0.5

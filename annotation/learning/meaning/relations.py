@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.feature_extraction import FeatureHasher
 
 from annotation.learning.encoder import Encoder, load_encoder, unit
 from annotation.learning.interface import Findings, Materials, Subject, Suggestion
@@ -14,6 +15,7 @@ from annotation.learning.meaning.probing import learn
 from workspace.progress import Progress, unreported
 
 STRENGTH = 3.0
+ENDING_SCALE = 0.25
 SHOWN = 3
 
 
@@ -24,11 +26,17 @@ def _ends(examples: Sequence[Example]) -> list[list[Any]]:
 def describe(
     encoder: Encoder, examples: Sequence[Example], progress: Progress = unreported
 ) -> np.ndarray:
-    """The vectors of the first and the last word, alone and in the compound."""
+    """The vectors of the first and the last word, alone and in the compound; their endings."""
     compounds = [each.phrase.split() for each in examples]
     inside = encoder.spans(compounds, [[[0], [len(each) - 1]] for each in compounds], progress)
     alone = [encoder.texts(words) for words in _ends(examples)]
-    return np.hstack([*alone, *unit(inside).transpose(1, 0, 2)])
+    endings = [
+        [f"{end} {word[-letters:]}" for end, word in enumerate(pair) for letters in (2, 3, 4)]
+        for pair in zip(*_ends(examples), strict=True)
+    ]
+    hasher = FeatureHasher(256, input_type="string", alternate_sign=False, dtype=np.float32)
+    hashed = ENDING_SCALE * hasher.transform(endings).toarray()
+    return np.hstack([*alone, *unit(inside).transpose(1, 0, 2), hashed])
 
 
 def study(materials: Materials, folder: Path, progress: Progress) -> Findings:
