@@ -1,6 +1,7 @@
 """The names of a lexicon table's columns, and how a cell holds several values."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from acquisition.languages import language_choices
@@ -47,7 +48,7 @@ def term_column(language: str, kind: str) -> str:
 
 def read_term_column(name: str) -> tuple[str, str] | None:
     """The language and kind of "fr", "French", "pt-BR", "admitted term (fr)" or "source (fr)"."""
-    key = column_key(name)
+    key = column_key(unicodedata.normalize("NFKC", name))
     found = _TERMS.fullmatch(key)
     status, label, written = found.groups() if found else (None, "term", key)
     language = _language(written, bracketed=bool(found) and key.endswith(")"))
