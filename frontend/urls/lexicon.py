@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from frontend.views.lexicon import dictionary, entry, imports, listing, releases, upkeep
 
@@ -15,7 +15,7 @@ of_entry = [
     path("synsets/", entry.synsets, name="entry_synsets"),
     path("view/", entry.article, name="entry_view"),
 ]
-of_project = [
+of_project: list[URLPattern | URLResolver] = [
     path("entries/", listing.entry_list, name="entries"),
     path("entries/add/", listing.entry_add, name="entry_add"),
     path("entries/bulk/", listing.bulk, name="entries_bulk"),

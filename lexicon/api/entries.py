@@ -155,7 +155,7 @@ class OneEntry(EntryEndpoint):
         """Replace the top-level fields that are sent, unless the entry has changed meanwhile."""
         by, row = self.entry(project_id, entry_id, Ability.CURATE)
         changes = self.content()
-        version = self.matched_version() or request.data.get("version")
+        version = self.matched_version() or dict(request.data).get("version")
         if not isinstance(version, int) or not 0 < version < 10**9:
             raise NoVersion("Send the entry's ETag in If-Match, or its `version` in the body.")
         return self.serve(

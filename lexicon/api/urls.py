@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from lexicon.api import editing, entries, imports, releases, upkeep, wordnets
 
@@ -14,7 +14,7 @@ of_entry = [
     path("synsets/", wordnets.Synsets.as_view()),
     path("votes/", editing.Votes.as_view()),
 ]
-of_project = [
+of_project: list[URLPattern | URLResolver] = [
     path("entries/", entries.Entries.as_view()),
     path("entries/bulk/", editing.Bulk.as_view()),
     path("entries/homographs/", upkeep.Homographs.as_view()),

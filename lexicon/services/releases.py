@@ -183,7 +183,7 @@ def compared(changes: Sequence[Changed], shown: Sequence[Changed]) -> list[Compa
 
 
 def _successors_among(revisions: list[int]) -> dict[str, str]:
-    heirs = {}
+    heirs: dict[str, str] = {}
     for start in range(0, len(revisions), 5_000):
         rows = Revision.objects.filter(pk__in=revisions[start : start + 5_000])
         for row in rows.filter(json__contains='"merged_ids":["'):

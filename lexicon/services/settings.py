@@ -64,8 +64,8 @@ def make_room(header: shape.Header, entries: Iterable[shape.Entry]) -> list[str]
             subtypes = header.typology.setdefault(entry.type, [])
             if entry.subtype and entry.subtype not in subtypes and len(subtypes) < MAX_TYPES:
                 subtypes.append(entry.subtype)
-        for part in (entry, *entry.senses):
-            for name in part.fields:
+        for given in (entry.fields, *(sense.fields for sense in entry.senses)):
+            for name in given:
                 fields.setdefault(name, shape.Field(name=name))
     if len(fields) > shape.MAX_LIST:
         raise InputError(_("A lexicon can have %d fields of its own.") % shape.MAX_LIST)

@@ -35,7 +35,9 @@ def traces_of(*, by: Member, entry: Entry) -> list[Trace]:
             run = by.project.runs.filter(pk=item.content.data.get("origin", {}).get("run")).first()
             person = item.decision and item.decision.decided_by
             name = person.username if person and not admission.by_rule else None
-            traces.append(Trace(admission, item.campaign_id, run and run.pk, name, votes[item.pk]))
+            traces.append(
+                Trace(admission, item.campaign_id, run.pk if run else None, name, votes[item.pk])
+            )
         else:
             traces.append(Trace(admission, None, None, None, []))
     return traces

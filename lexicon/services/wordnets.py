@@ -152,7 +152,7 @@ def load(job: Job, progress: Progress) -> dict[str, list[int]]:
     _drop(job.project.wordnets.filter(job=job))
     with unpacked(_path(job), job.arguments["name"]) as path:
         sources = load_wordnets(path, job.arguments["name"])
-    loaded = []
+    loaded: list[Wordnet] = []
     for source in sources:
         wordnet = job.project.wordnets.create(
             name=f"{source['id']}:{source['version']}"[: shape.MAX_NAME],

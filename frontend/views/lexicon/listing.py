@@ -66,7 +66,7 @@ def entry_add(request: HttpRequest, project_id: int) -> HttpResponse:
         row = entries.entry_create(by=by, content=content, homograph="homograph" in request.POST)
     except entries.AlreadyThere as refusal:
         return project_page(
-            request, by, "lexicon/already_there.html", entry=refusal.entry, **content
+            request, by, "lexicon/already_there.html", 409, entry=refusal.entry, **content
         )
     return redirect("entry", project_id, row.uid)
 

@@ -38,7 +38,7 @@ def release_list(request: HttpRequest, project_id: int) -> HttpResponse:
             return redirect("release", project_id, made.name)
     context = {"form": form, "selection": selection, "licences": list(LICENCE_URLS)}
     rows = releases.releases_of(by)
-    return project_page(request, by, "lexicon/releases.html", releases=rows, **context)
+    return project_page(request, by, "lexicon/releases.html", 200, releases=rows, **context)
 
 
 def release(request: HttpRequest, project_id: int, name: str) -> HttpResponse:
@@ -67,7 +67,7 @@ def differences(request: HttpRequest, project_id: int, name: str) -> HttpRespons
     page = Paginator(changes, PAGE_SIZE).get_page(request.GET.get("page"))
     shown = releases.compared(changes, list(page))
     context = {"before": before, "after": after, "page": page, "comparisons": shown}
-    return project_page(request, by, "lexicon/release_differences.html", **context)  # type: ignore[arg-type]
+    return project_page(request, by, "lexicon/release_differences.html", 200, **context)
 
 
 def _selection(request: HttpRequest, by: Member) -> exports.Selection:
