@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
+# Up to this many codes, comparing with each is faster than looking in a table.
+_FEW_CODES = 5
 
 
 def bits(size: int) -> int:
@@ -47,6 +49,20 @@ def translate(table: np.ndarray, codes: np.ndarray) -> np.ndarray:
     for start in range(0, len(codes), 1 << 16):
         piece = slice(start, start + (1 << 16))
         table.take(codes[piece], out=result[piece], mode="clip")
+    return result
+
+
+def among(codes: np.ndarray, table: np.ndarray, passing: np.ndarray) -> np.ndarray:
+    """`table[codes]` for a boolean table that is true at `passing`."""
+    if not 0 < len(passing) <= _FEW_CODES:
+        return translate(table, codes)
+    first, *others = passing.tolist()
+    result = np.empty(len(codes), bool)
+    for start in range(0, len(codes), 1 << 17):
+        piece, out = codes[start : start + (1 << 17)], result[start : start + (1 << 17)]
+        np.equal(piece, first, out=out)
+        for code in others:
+            out |= piece == code
     return result
 
 

@@ -1,7 +1,7 @@
 """Building an index from blocks of words."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -21,24 +21,24 @@ def build_index(
     blocks: Iterable[Block],
     folder: Path,
     *,
-    language: str | None = None,
+    language: str | Callable[[], str | None] | None = None,
     columns: Collection[str] | None = None,
     shard_words: int = layout.SHARD_WORDS,
 ) -> Corpus:
     """Write an index, which appears whole or not at all, and open it.
 
     `columns` keeps only those block columns, for an index that serves one known job.
+    `language` may be a function, asked after the last block: a reader may have recognised it.
     """
     if folder.exists() and not is_index(folder) and (folder.is_file() or any(folder.iterdir())):
         raise InputError("this exists and is not an index; choose a new folder", str(folder))
-    code = get_language(language).code
     with staged(folder.resolve()) as draft:
         draft.mkdir(parents=True)
         builder = _Builder(draft, columns, shard_words)
         for block in blocks:
             if block.height:
                 builder.add(block)
-        builder.finish(code)
+        builder.finish(get_language(language() if callable(language) else language).code)
     return Corpus.open(folder)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -75,7 +76,7 @@ def render(corpus: Corpus, sentences: np.ndarray) -> Sentences:
     bounds = [*offsets[firsts].tolist(), len(whole)]
     offsets -= offsets[firsts].repeat(lengths)
     token = np.maximum.accumulate(np.where(continues, 0, np.arange(len(positions))))
-    texts = [whole[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
+    texts = [whole[start:end] for start, end in pairwise(bounds)]
     return Sentences(texts, firsts, offsets[token], (offsets + widths)[token])
 
 

@@ -37,7 +37,7 @@ class Corpus:
         # The name and first position of each corpus that this one is made of.
         self.members = [(name, 0)]
         self._kept: dict[Hashable, Any] = {}
-        self._lock = RLock()
+        self._lock, self._latest_lock = RLock(), RLock()
 
     @staticmethod
     def open(folder: Path, name: str | None = None) -> "Corpus":
@@ -58,6 +58,13 @@ class Corpus:
                 if key not in self._kept:
                     self._kept[key] = make()
         return self._kept[key]
+
+    def keep_last(self, purpose: str, key: object, make: Callable[[], Value]) -> Value:
+        """Like `keep` for something large, of which only the latest is held."""
+        with self._latest_lock:
+            if self._kept.get(purpose, (None,))[0] != key:
+                self._kept[purpose] = key, make()
+            return self._kept[purpose][1]
 
     def stores(self, column: str) -> bool:
         """Unlike `layers`, this counts the forms that stand in for a corpus's missing lemmas."""

@@ -122,7 +122,7 @@ class _Parser:
         used = {"ID", "FORM", "HEAD", fields[-1], _SURPLUS, *self.layers.values()}
         self.used = [f for f in self.schema if f in used or (f == "MISC" and self.spacing)]
         # In PARSEME:MWE "_" is a value, and a word may be spelled so.
-        self.nulls = {f: "_" for f in {*self.layers.values(), "HEAD"} & set(fields[:-1])}
+        self.nulls = dict.fromkeys({*self.layers.values(), "HEAD"} & set(fields[:-1]), "_")
         for field in ("FORM", "PARSEME:MWE"):
             self.nulls.pop(field, None)
 

@@ -1,0 +1,200 @@
+"""Concordances: the matches of a pattern or an expression, a page at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypedDict
+
+import numpy as np
+import polars as pl
+
+from acquisition.corpus import layout
+from acquisition.corpus.arrays import group
+from acquisition.corpus.display import render
+from acquisition.corpus.index import Corpus
+from acquisition.evidence.examples import examples_at
+from acquisition.evidence.occurrences import of_candidates, of_keys
+from acquisition.evidence.shapes import Example
+from acquisition.extraction.plan import Plan
+from acquisition.patterns.checks import check_against, unmatched_values
+from acquisition.patterns.matcher import find_matches, merge_matches
+from acquisition.patterns.notations import parse_patterns
+from acquisition.threads import in_threads
+from workspace.errors import InputError
+
+SORTS = {
+    "corpus": "Corpus order",
+    "left": "Left context",
+    "right": "Right context",
+    "match": "Match",
+}
+SORT_WORDS = 3
+# A page in corpus order stops searching after this many words, once it has its lines.
+QUICK_WORDS = 12_000_000
+
+
+class Line(Example):
+    """`match` runs from the first marked word to the last; the three make up `text`."""
+
+    left: str
+    match: str
+    right: str
+
+
+class Page(TypedDict):
+    total: int  # after sampling
+    exact: bool  # false if `total` is projected from the start of a large corpus
+    lines: list[Line]
+    notes: list[str]  # why there may be no match
+
+
+class Context(TypedDict):
+    document: str
+    before: list[str]  # sentences of the same document
+    text: str
+    after: list[str]
+
+
+@dataclass(frozen=True)
+class View:
+    """Which lines to show. `sample` draws that many matches, the same ones for the same `seed`."""
+
+    offset: int = 0
+    limit: int = 50
+    sort: str = "corpus"
+    sample: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.sort not in SORTS:
+            raise InputError(f"sort by one of {', '.join(SORTS)}", field="sort")
+        for name in ("offset", "limit", "sample", "seed"):
+            if (getattr(self, name) or 0) < 0:
+                raise InputError(f"{name} cannot be negative", field=name)
+
+
+class Concordance:
+    """Matches of any lengths, in the order of a view."""
+
+    def __init__(self, corpus: Corpus, matches: Iterable[np.ndarray], view: View) -> None:
+        self.corpus, self.view, self._matches = corpus, view, list(matches)
+        self._bounds = np.cumsum([0, *(each.shape[1] for each in self._matches)])
+        self._rows = np.zeros(0, np.int64)
+        if self._bounds[-1]:
+            self._rows = self._ordered()
+        self.total = len(self._rows)
+
+    def _ordered(self) -> np.ndarray:
+        corpus, view = self.corpus, self.view
+        firsts = np.concatenate([each.min(axis=0) for each in self._matches])
+        lasts = np.concatenate([each.max(axis=0) for each in self._matches])
+        spans = lasts - firsts
+        rows, _ = group([(firsts, corpus.size), (spans, spans.max() + 1)])
+        if view.sample and view.sample < len(rows):
+            drawn = np.random.default_rng(view.seed).choice(len(rows), view.sample, replace=False)
+            rows = rows[np.sort(drawn)]
+        if view.sort == "corpus":
+            return rows
+        keys = corpus.keys("word")
+        at = {"left": firsts - 1, "right": lasts + 1, "match": firsts}[view.sort][rows]
+        columns = []
+        for _ in range(SORT_WORDS):
+            words = keys.at(at)
+            columns.append((_alphabet(corpus, words)[words], keys.size + 1))
+            at = at + (words != layout.BOUNDARY) * (-1 if view.sort == "left" else 1)
+        return rows[group(columns)[0]]
+
+    def lines(self, offset: int, limit: int) -> list[Line]:
+        rows = self._rows[offset : offset + limit]
+        arrays = np.searchsorted(self._bounds, rows, "right") - 1
+        matches = [
+            self._matches[array][:, column].tolist()
+            for array, column in zip(arrays, rows - self._bounds[arrays], strict=True)
+        ]
+        return list(map(_line, examples_at(self.corpus, matches)))
+
+    def page(self) -> Page:
+        lines = self.lines(self.view.offset, self.view.limit)
+        return Page(total=self.total, exact=True, lines=lines, notes=[])
+
+
+def _alphabet(corpus: Corpus, words: np.ndarray) -> np.ndarray:
+    """The alphabetical rank of each of these keys, with accents counting last."""
+    values = corpus.keys("word").values
+    used = np.zeros(len(values), bool)
+    used[words] = True
+    ranks = np.zeros(len(values), np.uint32)
+    ranks[used] = values.filter(used).str.normalize("NFD").rank("ordinal").to_numpy()
+    return ranks
+
+
+def _line(example: Example) -> Line:
+    text, start, end = example["text"], example["spans"][0][0], example["spans"][-1][1]
+    return Line(**example, left=text[:start], match=text[start:end], right=text[end:])
+
+
+def search(
+    corpus: Corpus,
+    patterns: Sequence[str],
+    view: View,
+    mode: str = "all",
+    overlap: bool = True,
+    quick: bool = False,
+) -> tuple[Concordance, int]:
+    """The matches, and how many positions were searched: all, unless `quick` found enough."""
+    parsed = [pattern for text in patterns for pattern in parse_patterns(text)]
+    check_against(corpus, parsed, mode)
+    pieces, found, searched = [], 0, 0
+    results: Iterator[dict[int, np.ndarray]] = in_threads(
+        lambda shard: find_matches(corpus, parsed, shard, mode, overlap), corpus.shards
+    )
+    for shard, matches in zip(corpus.shards, results, strict=True):
+        pieces.append(matches)
+        found, searched = found + sum(each.shape[1] for each in matches.values()), shard.stop
+        if quick and found >= view.offset + view.limit and searched > QUICK_WORDS:
+            break
+    return Concordance(corpus, merge_matches(pieces).values(), view), searched
+
+
+def pattern_concordance(
+    corpus: Corpus, patterns: Sequence[str], view: View, mode: str = "all", overlap: bool = True
+) -> Page:
+    """A page of matches. With a small limit it is also a pattern editor's preview."""
+    quick = view.sort == "corpus" and not view.sample
+    concordance, searched = search(corpus, patterns, view, mode, overlap, quick)
+    page = concordance.page()
+    if searched < corpus.size:
+        page["total"], page["exact"] = round(page["total"] * corpus.size / searched), False
+    if not page["total"]:
+        parsed = [pattern for text in patterns for pattern in parse_patterns(text)]
+        page["notes"] = unmatched_values(corpus, parsed)
+    return page
+
+
+def candidate_concordance(plan: Plan, expression: str, pos: str, view: View) -> Page:
+    """The occurrences that a run counted for one of its candidates."""
+    found = of_candidates(plan, pl.Series([expression]), pl.Series([pos]))
+    return Concordance(plan.corpus, (each.positions for each in found), view).page()
+
+
+def expression_concordance(corpus: Corpus, key: str, view: View) -> Page:
+    """The occurrences of an identity key, with no run to say how to find it."""
+    found = of_keys(corpus, pl.Series([key]))
+    return Concordance(corpus, (each.positions for each in found), view).page()
+
+
+def context(corpus: Corpus, sentence: int, around: int = 3) -> Context:
+    """The wider text of an example's sentence, in the corpus that the example names."""
+    if not 0 <= sentence < corpus.sentence_count:
+        raise InputError(f"{corpus.name} has no sentence {sentence}", field="sentence")
+    numbers = np.arange(
+        max(sentence - around, 0), min(sentence + around + 1, corpus.sentence_count)
+    )
+    document = int(corpus.document_of(np.array([sentence]))[0])
+    numbers = numbers[corpus.document_of(numbers) == document]
+    texts, middle = render(corpus, numbers).texts, sentence - int(numbers[0])
+    return Context(
+        document=corpus.documents["name"][document],
+        before=texts[:middle],
+        text=texts[middle],
+        after=texts[middle + 1 :],
+    )

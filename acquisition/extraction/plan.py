@@ -1,0 +1,111 @@
+"""A specification with every choice made, checked against its corpora."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from acquisition.corpus.combined import combine
+from acquisition.corpus.index import Corpus
+from acquisition.corpus.keys import Keys
+from acquisition.extraction.methods import METHODS
+from acquisition.extraction.ngrams import part_count
+from acquisition.extraction.spec import RunSpec
+from acquisition.measures import DEFAULT_MEASURES, MEASURES
+from acquisition.patterns import syntax as s
+from acquisition.patterns.checks import check_against, layers_used
+from acquisition.patterns.notations import parse_patterns
+from acquisition.presets import PRESETS, likely_language, scaled_min_freq
+from workspace.errors import InputError
+
+VARIATION = {"entropy", "relative_entropy"}
+
+
+@dataclass(frozen=True)
+class Plan:
+    spec: RunSpec  # with the preset's choices spelled out, so it repeats the run exactly
+    corpus: Corpus  # all the corpora as one
+    patterns: list[s.Pattern]
+    min_freq: int
+    measures: tuple[str, ...]
+    sort: str
+    reference: Corpus | None
+    forms: bool  # whether candidates get `form`, `identity` and their links to longer ones
+
+    @property
+    def keys(self) -> Keys:
+        return self.corpus.keys(self.spec.key, self.spec.keep_case, self.spec.by_pos)
+
+    @property
+    def parts(self) -> int:
+        """Into how many independent pieces the counting falls."""
+        if self.patterns:
+            return len(self.corpus.shards)
+        return 1 if self.spec.method else part_count(self.corpus)
+
+
+def plan_run(
+    spec: RunSpec, corpora: Sequence[Corpus], reference: Corpus | None = None, forms: bool = True
+) -> Plan:
+    """Raises InputError if the run cannot be done on these corpora. It counts nothing."""
+    corpus = combine(corpora, spec.language, spec.skip_duplicates)
+    if spec.preset:
+        choices = PRESETS[spec.preset].settings(corpus)
+        choices.setdefault("min_freq", scaled_min_freq(corpus.words))
+        if spec.measures or reference:
+            del choices["sort"]
+        spec = RunSpec.from_json(choices | spec.to_json() | {"preset": None})
+    if spec.method:
+        spec = replace(spec, ngrams=spec.ngrams or METHODS[spec.method].lengths)
+    if spec.stop_words is True and not likely_language(corpus).stop_words:
+        cause = "no stop words are known for this language; name the language, or give a list"
+        raise InputError(cause, field="stop_words")
+    if spec.by_pos and not corpus.tag_layer:
+        raise InputError(f"{corpus.name} has no part-of-speech tags", field="by_pos")
+    patterns = spec.parsed_patterns()
+    check_against(corpus, patterns, spec.mode)
+
+    sort = spec.sort or _default_sort(spec, patterns, reference is not None)
+    measures = spec.measures or DEFAULT_MEASURES
+    if reference and not spec.measures:
+        measures += tuple(name for name, measure in MEASURES.items() if measure.contrast)
+    if sort not in (*measures, "freq"):
+        measures += (sort,)
+    for name in measures:
+        if MEASURES[name].contrast and not reference:
+            raise InputError(f"the measure {name} needs a reference corpus", field="reference")
+    if reference:
+        reference = combine([reference], corpus.language.code)
+        if spec.key in corpus.layers - reference.layers:
+            cause = f"{reference.name} has no lemmas; key the candidates by word"
+            raise InputError(cause, field="reference")
+    min_freq = spec.min_freq or 1
+    spec = replace(spec, min_freq=min_freq, measures=measures, sort=sort)
+    return Plan(spec, corpus, patterns, min_freq, measures, sort, reference, forms)
+
+
+def _default_sort(spec: RunSpec, patterns: list[s.Pattern], has_reference: bool) -> str:
+    if spec.measures:
+        return spec.measures[0]
+    if has_reference:
+        return "keyness_ll"
+    if spec.method:
+        return METHODS[spec.method].sort
+    if spec.ngrams and spec.ngrams[0] == 1:
+        return "freq"
+    # Log-likelihood beyond pairs is defined only for words in a row.
+    gapped = any(isinstance(part, s.Ignored | s.Tree) for part in s.walk(tuple(patterns)))
+    return "simple_ll" if gapped else "ll"
+
+
+def columns_needed(spec: RunSpec, forms: bool) -> frozenset[str]:
+    """The block columns that a run can use: an index made for it alone needs no others."""
+    patterns = spec.parsed_patterns()
+    if spec.preset:
+        patterns = [p for text in PRESETS[spec.preset].patterns() for p in parse_patterns(text)]
+    columns = {spec.key, "upos"} | layers_used(patterns)
+    if forms or spec.exclude or spec.stop_words or "nc_value" in (*spec.measures, spec.sort):
+        columns |= {"lemma"}
+    if forms or spec.skip_duplicates or VARIATION & {*spec.measures, spec.sort}:
+        columns |= {"word", "space_after", "surface"}
+    if spec.method == "xtract":
+        columns |= {"head", "deprel"}
+    return frozenset(columns)

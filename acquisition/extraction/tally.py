@@ -1,0 +1,142 @@
+"""From occurrences to candidates: how often, with which tags and in which spellings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from acquisition.corpus import layout
+from acquisition.corpus.arrays import bits, changes, fingerprint, group, run_lengths, translate
+from acquisition.corpus.display import flags
+from acquisition.corpus.index import Corpus
+from acquisition.extraction.plan import VARIATION, Plan
+
+# The positions of the first words of some occurrences, of their second words, and so on.
+Occurrences = Sequence[np.ndarray] | np.ndarray
+
+
+@dataclass
+class Found:
+    """Candidates of one length, a column each. Two occurrences stand for each of them."""
+
+    written: np.ndarray  # one in the commonest spelling
+    tagged: np.ndarray  # one with the commonest tags
+    figures: dict[str, np.ndarray]  # `freq`, and whatever else was read off the occurrences
+
+    def only(self, kept: np.ndarray) -> "Found":
+        figures = {name: values[kept] for name, values in self.figures.items()}
+        return Found(self.written[:, kept], self.tagged[:, kept], figures)
+
+
+class Kinds(NamedTuple):
+    """The distinct values in each group of rows, group by group."""
+
+    packed: np.ndarray  # each row's group and value
+    values: np.ndarray  # the same for each kind
+    counts: np.ndarray
+    firsts: np.ndarray  # where each group's kinds begin
+
+
+def kinds(sizes: np.ndarray, prints: np.ndarray) -> Kinds:
+    """`sizes` divides the rows into groups. Values are told apart by their high bits."""
+    width = np.uint64(bits(len(sizes)))
+    packed = (np.arange(len(sizes), dtype=np.uint64) << (np.uint64(64) - width)).repeat(sizes)
+    packed |= prints >> width
+    ordered = np.sort(packed)
+    starts = np.flatnonzero(changes(ordered))
+    values = ordered[starts]
+    firsts = np.flatnonzero(changes(values >> (np.uint64(64) - width)))
+    return Kinds(packed, values, run_lengths(starts, len(ordered)), firsts)
+
+
+def commonest(sizes: np.ndarray, prints: np.ndarray) -> np.ndarray:
+    """For each group, the first row with its commonest value; the lowest value wins a tie."""
+    found = kinds(sizes, prints)
+    ranks = (found.counts << 32) - np.arange(len(found.counts))
+    winners = found.values[-np.maximum.reduceat(ranks, found.firsts) & 0xFFFFFFFF]
+    rows = np.flatnonzero(found.packed == winners.repeat(sizes))
+    return rows[changes(found.packed[rows])]
+
+
+def tag_prints(corpus: Corpus, layer: str, positions: Occurrences) -> np.ndarray:
+    column, width = corpus.column(layer), bits(len(corpus.vocabulary(layer)))
+    if width * len(positions) > 32:
+        return fingerprint(column[each] for each in positions)
+    packed = np.zeros(len(positions[0]), np.uint32)
+    for each in positions:
+        packed <<= width
+        packed |= column[each]
+    return packed.astype(np.uint64) << np.uint64(32)
+
+
+def spelling_prints(corpus: Corpus, positions: Occurrences, lemmas: bool = False) -> np.ndarray:
+    """Equal for equal spellings, and lower for those with fewer capitals."""
+
+    def has_capital() -> np.ndarray:
+        return corpus.vocabulary("word").str.contains(r"\p{Lu}").to_numpy().astype(np.uint8)
+
+    forms = [corpus.column("word")[each] for each in positions]
+    capitals = sum(translate(corpus.keep("capitals", has_capital), each) for each in forms)
+    if corpus.stores("spacing"):
+        for number, (left, right) in enumerate(pairwise(positions)):
+            joint = flags(corpus, left) & layout.NO_SPACE_AFTER
+            joint |= flags(corpus, right) & layout.CONTINUES_TOKEN
+            forms[number] = forms[number].astype(np.int64) << 2 | joint * (left + 1 == right)
+    if lemmas:
+        forms += [corpus.column("lemma")[each] for each in positions]
+    prints = fingerprint(forms) >> np.uint64(2)
+    return prints | np.minimum(capitals, 3).astype(np.uint64) << np.uint64(62)
+
+
+def variant_prints(corpus: Corpus, positions: Occurrences) -> np.ndarray:
+    """Equal for the same forms, whatever their case, in one order and with gaps in one place."""
+    forms = [corpus.keys("word").at(each) for each in positions]
+    steps = [np.clip(right - left, -2, 2) + 2 for left, right in pairwise(positions)]
+    return fingerprint(forms + steps)
+
+
+def describe(plan: Plan, positions: Occurrences, sizes: np.ndarray) -> Found:
+    """Sum up occurrences that come candidate by candidate."""
+    corpus, firsts = plan.corpus, np.cumsum(sizes) - sizes
+    figures, written, tagged = {"freq": sizes}, firsts, firsts
+    if corpus.tag_layer and not plan.spec.by_pos:
+        tagged = commonest(sizes, tag_prints(corpus, corpus.tag_layer, positions))
+    if plan.forms:
+        written = commonest(sizes, spelling_prints(corpus, positions, plan.spec.key != "lemma"))
+    if not plan.spec.ngrams and len(positions) > 2:
+        apart = np.logical_or.reduce([left + 1 != right for left, right in pairwise(positions)])
+        figures["gapped"] = np.logical_or.reduceat(apart, firsts)
+    if VARIATION & set(plan.measures):
+        variants = kinds(sizes, variant_prints(corpus, positions))
+        number = run_lengths(variants.firsts, len(variants.counts))
+        shares = variants.counts / sizes.repeat(number)
+        figures["entropy"] = np.abs(np.add.reduceat(shares * np.log(shares), variants.firsts))
+        figures["relative_entropy"] = figures["entropy"] / np.log(
+            np.where(number > 1, number, np.nan)
+        )
+    if "documents" in plan.measures:
+        starts = corpus.sentence_starts[corpus.documents["sentence"].to_numpy()]
+        documents = kinds(
+            sizes, np.searchsorted(starts, positions[0], "right").astype(np.uint64) << 32
+        )
+        figures["documents"] = run_lengths(documents.firsts, len(documents.counts))
+    if len(corpus.members) > 1:
+        members = corpus.member_of(positions[0])
+        for member, (name, _) in enumerate(corpus.members):
+            figures[f"freq_{name}"] = np.add.reduceat(members == member, firsts, dtype=np.int64)
+    return Found(
+        np.stack([each[written] for each in positions]),
+        np.stack([each[tagged] for each in positions]),
+        figures,
+    )
+
+
+def tally_matches(plan: Plan, matches: np.ndarray) -> Found | None:
+    """Count matches of one length. None if no candidate is frequent enough."""
+    keys = plan.keys
+    rows, sizes = group([(keys.at(each), keys.size) for each in matches], plan.min_freq)
+    if not len(sizes):
+        return None
+    return describe(plan, [each[rows].astype(np.int64, copy=False) for each in matches], sizes)

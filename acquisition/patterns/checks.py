@@ -1,0 +1,134 @@
+"""Refusing, before any search, a pattern that is unsound or that a corpus cannot serve."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+import polars as pl
+
+from acquisition.corpus.index import Corpus
+from acquisition.patterns import syntax as s
+from acquisition.patterns.conditions import Tester, accepts
+from acquisition.patterns.matcher import alternatives, find_matches
+
+SAMPLE_WORDS = 50_000
+LAYER_NAMES = {
+    "lemma": "lemmas",
+    "upos": "universal part-of-speech tags (upos)",
+    "xpos": "language-specific tags (xpos)",
+    "feats": "morphological features",
+    "deprel": "dependency relations",
+    "head": "dependency parse",
+    s.OWN_TAG: "part-of-speech tags",
+}
+
+
+def _needs(pattern: s.Pattern) -> Iterator[tuple[str, int | None]]:
+    for part in s.walk(pattern):
+        match part:
+            case s.Value():
+                yield part.layer, part.column
+            case s.Same():
+                yield from ((part.layer, part.column), (part.other_layer, part.column))
+            case s.Again():
+                yield "word", part.column
+            case s.DependsOn() | s.Related() | s.Link():
+                yield "head", part.column
+
+
+def layers_used(patterns: Iterable[s.Pattern]) -> set[str]:
+    layers = {layer for pattern in patterns for layer, _ in _needs(pattern)}
+    return layers - {s.OWN_TAG} | {"upos", "xpos"} if s.OWN_TAG in layers else layers
+
+
+def check_pattern(pattern: s.Pattern) -> s.Pattern:
+    """What can be checked without a corpus."""
+    parts, source = list(s.walk(pattern)), pattern.source
+    names = {part.name for part in parts if isinstance(part, s.Labelled | s.Tree)}
+    for part in parts:
+        if isinstance(part, s.Same | s.DependsOn | s.At | s.Again) and part.label not in names:
+            advice = f"Label a word, as in {part.label}:[…]; a value needs quotes"
+            raise s.PatternError(f"no word is labelled “{part.label}”", source, part.column, advice)
+        if isinstance(part, s.Value) and not part.literal:
+            _check_regex(part, source)
+    for name in pattern.order:
+        if name != s.REST and name not in names:
+            raise s.PatternError(f"the order names “{name}”, but no word has that label", source)
+    for part in s.walk(tuple(alternatives(pattern.root)[1])):
+        if isinstance(part, s.Link):
+            problem = "arrows cannot be mixed with words in a row"
+            raise s.PatternError(problem, source, part.column, "Link every word by an arrow")
+    if not _keeps_a_word(pattern.root):
+        advice = 'A bare [] is a gap, left out of the expression; [word=".*"] is any word, kept'
+        raise s.PatternError("this pattern keeps no word", source, 1, advice)
+    return pattern
+
+
+def _check_regex(test: s.Value, source: str) -> None:
+    if test.text.replace("|", "").isalnum():
+        return
+    try:
+        # Alone too, since a stray ")" could pair up with the brackets that anchor it.
+        pl.Series([""]).str.contains(test.text)
+        accepts(test, pl.Series([""]))
+    except pl.exceptions.ComputeError as error:
+        lines = [line for line in str(error).splitlines() if line.startswith("error: ")]
+        cause = lines[0].removeprefix("error: ") if lines else "it is too large"
+        advice = f'For the text as it stands, write "{test.text[:40]}"%l'
+        if test.text.startswith("*"):
+            advice = f'Any run of characters is .*, as in ".{test.text[:40]}"'
+        problem = f"“{test.text[:40]}” is not a usable regular expression ({cause})"
+        raise s.PatternError(problem, source, test.column, advice) from None
+
+
+def _keeps_a_word(node: s.Node) -> bool:
+    match node:
+        case s.Series(parts) | s.Either(parts):
+            return any(map(_keeps_a_word, parts))
+        case s.Repeat(item, _, most):
+            return most != 0 and _keeps_a_word(item)
+        case s.Labelled(_, item):
+            return _keeps_a_word(item)
+        case s.Tree():
+            return not node.ignored or any(_keeps_a_word(link.target) for link in node.links)
+    return isinstance(node, s.Word | s.Again)
+
+
+def check_against(corpus: Corpus, patterns: Sequence[s.Pattern], mode: str = "all") -> None:
+    """Refuse a pattern that needs a layer which the corpus lacks, or that explodes on a sample."""
+    tester = Tester.of(corpus)
+    for pattern in patterns:
+        for layer, column in _needs(pattern):
+            if tester.layer(layer) not in corpus.layers:
+                problem = f"{corpus.name} has no {LAYER_NAMES.get(layer, layer)}"
+                advice = f"It has: {', '.join(sorted(corpus.layers - {'head'}))}"
+                advice = advice if corpus.stores("word") else ""
+                if layer == "lemma":
+                    advice = "Test word instead"
+                raise s.PatternError(problem, pattern.source, column, advice)
+    risky = [p for p in patterns if any(_open_ended(part) for part in s.walk(p))]
+    if risky and corpus.words > SAMPLE_WORDS:
+        starts, lengths = corpus.extent(corpus.sentence_of(np.array([SAMPLE_WORDS])))
+        find_matches(corpus, risky, slice(1, int(starts[0] + lengths[0])), mode, True, SAMPLE_WORDS)
+
+
+def _open_ended(part: object) -> bool:
+    return isinstance(part, s.Repeat) and (part.most is None or part.most > 4)
+
+
+def unmatched_values(corpus: Corpus, patterns: Sequence[s.Pattern]) -> list[str]:
+    """Notes on tests that no word of the corpus passes: the usual cause of an empty result."""
+    from difflib import get_close_matches
+
+    tester, notes = Tester.of(corpus), []
+    for part in s.walk(tuple(patterns)):
+        if isinstance(part, s.Value) and not tester.frequency(part):
+            layer = tester.layer(part.layer)
+            values = corpus.vocabulary(layer).gather(np.argsort(-corpus.counts(layer))[:2_000])
+            by_folded = {value.lower(): value for value in values.reverse() if value}
+            typed = part.text.lower()
+            close = get_close_matches(typed, by_folded, 1) or [
+                value for value in by_folded if value.startswith(typed) or typed in value.split("|")
+            ]
+            note = f"No word has {layer} “{part.text}”."
+            notes.append(f"{note} Did you mean “{by_folded[close[0]]}”?" if close else note)
+    return list(dict.fromkeys(notes))
