@@ -23,6 +23,8 @@ class Dictionary:
         return bool(self.code and word and simplemma.is_known(word, self.code))
 
     def _lemma(self, word: str) -> str:
+        if word[0] == "-" and word.lower() in self.language.clitics:
+            word = word.rpartition("-")[2]
         if listed := self.language.lemmas.get(self.language.fold(word)):
             return listed
         if self.code is None or not word[0].isalpha():

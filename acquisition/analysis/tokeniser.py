@@ -37,6 +37,7 @@ _is_ascii_emoticon = regex.compile(_EMOTICON).fullmatch
 _is_terminal = regex.compile(r"[\p{Sentence_Terminal}…]+").fullmatch
 _is_closer = regex.compile(r"""[\p{Pe}\p{Pf}"'“_*]+""").fullmatch
 _HASHTAG_WORDS = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+")
+_LONGEST_SPLIT = 100
 _UNSPACED_STOPS = "。！？"
 
 
@@ -136,7 +137,9 @@ class Tokeniser:
     def _split_token(self, token: str) -> list[Piece]:
         language = self.language
         folded = language.fold(token)
-        if len(folded) != len(token) or folded in language.unsplit or is_address(token):
+        if len(token) > _LONGEST_SPLIT or len(folded) != len(token):
+            return [Piece(token)]
+        if folded in language.unsplit or is_address(token):
             return [Piece(token)]
         if token[0] == "#" and len(words := _HASHTAG_WORDS.findall(token)) > 1:
             return _multiword(token, words)

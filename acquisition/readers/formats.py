@@ -6,7 +6,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from acquisition.readers.sources import Source
+from acquisition.readers.sources import HEAD_BYTES, Source
 from workspace.errors import InputError
 
 
@@ -81,7 +81,7 @@ def recognise(source: Source) -> str:
     # Every mark looked for is ASCII, which all encodings spell alike but for padding with zeros.
     text = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not text.strip():
+    if not text.strip() and len(head) < HEAD_BYTES:
         raise InputError("this file is empty", source.name)
     if re.search(_CONLL, text):
         return "conllu"

@@ -10,9 +10,7 @@ from acquisition.readers.sources import Source
 from workspace.text import decode
 
 _MWETOOLKIT_HEADER = re.compile(r"\A# MWETOOLKIT:.*")
-_GUTENBERG_BOOK = re.compile(
-    r"^\*\*\* ?START OF TH[^\n]*GUTENBERG[^\n]*(.*)^\*\*\* ?END OF TH", re.MULTILINE | re.DOTALL
-)
+_GUTENBERG_MARK = re.compile(r"^\*\*\* ?(?:START|END) OF TH\w+ PROJECT GUTENBERG.*", re.MULTILINE)
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 
 
@@ -21,8 +19,8 @@ def read_text(source: Source, options: ReadOptions) -> Iterator[Document]:
     if header := _MWETOOLKIT_HEADER.match(text):
         yield Document(source.name, _mwetoolkit_sentences(text[header.end() :]))
         return
-    if book := _GUTENBERG_BOOK.search(text):
-        text = book[1]  # the licence around it would give its own terms
+    if len(parts := _GUTENBERG_MARK.split(text)) == 3:
+        text = parts[1]  # the licence around a book would give its own terms
     yield Document(source.name, paragraphs_of(_CODE_FENCE.sub("", text).split("\f")))
 
 
