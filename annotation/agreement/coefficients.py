@@ -1,5 +1,7 @@
 """Chance-corrected coefficients. Each works on a stack of tables, and gives NaN where undefined."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from annotation.agreement.counts import Floats, Integers, Ratings
@@ -91,7 +93,9 @@ def by_judgement(sizes: Integers, coincidences: Integers) -> Floats:
     return (coincidences / (sizes - 1)[:, None, None]).sum(axis=0)
 
 
-def krippendorff_alpha(o: Floats, level: str = "nominal", values: Floats | None = None) -> Floats:
+def krippendorff_alpha(
+    o: Floats, level: str = "nominal", values: Sequence[float] | None = None
+) -> Floats:
     """Alpha from one coincidence matrix. The interval and ratio levels need the labels' values."""
     n = o.sum(axis=-1)
     if level == "nominal":
@@ -106,7 +110,7 @@ def krippendorff_alpha(o: Floats, level: str = "nominal", values: Floats | None 
 
 
 def bootstrap(
-    ratings: Ratings, labels: int, values: Floats | None
+    ratings: Ratings, labels: int, values: Sequence[float] | None
 ) -> dict[str, list[float] | None]:
     """95% percentile intervals of the team's figures, resampling items with a fixed seed."""
     votes = np.zeros((int(ratings.items.max(initial=0)) + 1, labels), np.int64)

@@ -9,6 +9,7 @@ import numpy as np
 from annotation.agreement import coefficients as co
 from annotation.agreement import wording
 from annotation.agreement.counts import Counts, Floats, Integers
+from annotation.agreement.tables import Judgements
 
 Summary = dict[str, Any]
 
@@ -22,8 +23,13 @@ def summarise(
     labels: Sequence[str],
     values: Sequence[float] | None = None,
     weights: Floats | None = None,
+    *,
+    ordinal: bool = False,
 ) -> Summary:
-    """`values` places the labels on a scale. `weights` are costs of disagreement, for kappa."""
+    """`values` places the labels on a scale, and `weights` are costs of disagreement for kappa.
+
+    Numbers may be mere codes, so the headline treats them as a scale only if `ordinal` says so.
+    """
     per_item = co.by_item(counts.sizes, counts.coincidences)
     o = co.by_judgement(counts.sizes, counts.coincidences)
     p, items = co.shares(per_item), round(per_item.sum())
@@ -54,7 +60,20 @@ def summarise(
         "confusion": _unordered(counts.confusion.sum(axis=0)).tolist(),
         "pairs": pairs,
     }
-    return summary | {"headline": _headline(summary)}
+    return summary | {"headline": _headline(summary, ordinal and len(labels) > 2)}
+
+
+def summarise_table(
+    table: Judgements,
+    values: Sequence[float] | None = None,
+    weights: Floats | None = None,
+    *,
+    ordinal: bool = False,
+) -> Summary:
+    counts = Counts.from_ratings(table.ratings, len(table.labels))
+    return summarise(
+        counts, dict(enumerate(table.annotators)), table.labels, values, weights, ordinal=ordinal
+    )
 
 
 def _pairs(
@@ -110,14 +129,13 @@ def _scale_alphas(o: Floats, values: Sequence[float] | None) -> Summary:
         return {}
     levels = ["ordinal", "interval"] + ["ratio"] * (min(values) >= 0)
     return {
-        f"krippendorff_alpha_{level}": _plain(co.krippendorff_alpha(o, level, np.array(values)))
+        f"krippendorff_alpha_{level}": _plain(co.krippendorff_alpha(o, level, values))
         for level in levels
     }
 
 
-def _headline(summary: Summary) -> Summary:
+def _headline(summary: Summary, scale: bool) -> Summary:
     """The one figure to quote: kappa for two annotators, alpha for more."""
-    scale = "krippendorff_alpha_ordinal" in summary and len(summary["labels"]) > 2
     items, interval = summary["items"], None
     if len(summary["annotators"]) == 2:
         pair = summary["pairs"][0]

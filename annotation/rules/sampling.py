@@ -37,10 +37,14 @@ def tertiles(freqs: Integers) -> list[int]:
     return bounds
 
 
+def band_members(freqs: Integers, bounds: Sequence[int]) -> list[Integers]:
+    bands = np.searchsorted(bounds, freqs, side="right")
+    return [np.flatnonzero(bands == band) for band in range(len(bounds) + 1)]
+
+
 def stratified(freqs: Integers, size: int, bounds: Sequence[int], seed: int) -> list[Integers]:
     """Row numbers for each band: equal shares, and what a small band lacks goes to the others."""
-    bands = np.searchsorted(bounds, freqs, side="right")
-    members = [np.flatnonzero(bands == band) for band in range(len(bounds) + 1)]
+    members = band_members(freqs, bounds)
     drawn = {}
     for done, band in enumerate(sorted(range(len(members)), key=lambda n: len(members[n]))):
         rows = members[band]

@@ -82,10 +82,7 @@ class Scheme:
 
     @property
     def values(self) -> list[float] | None:
-        """Where the labels lie on the scale: at their numbers, or else evenly spaced."""
-        if not self.ordinal:
-            return None
-        return numbers(self.names) or [float(n) for n in range(1, len(self.labels) + 1)]
+        return scale_values(self.names) if self.ordinal else None
 
     @property
     def fingerprint(self) -> str:
@@ -143,6 +140,11 @@ def numbers(names: Sequence[str]) -> list[float] | None:
     except ValueError:
         return None
     return values if all(map(math.isfinite, values)) else None
+
+
+def scale_values(names: Sequence[str]) -> list[float]:
+    """Where labels lie on their scale: at their numbers, or else evenly spaced."""
+    return numbers(names) or [float(n) for n in range(1, len(names) + 1)]
 
 
 def plain_labels(names: Sequence[str]) -> list[Label]:

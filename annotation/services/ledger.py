@@ -145,6 +145,7 @@ class Ledger:
                 seats[seat.item_id].append(seat)
         self.sheets = {item.pk: Sheet(campaign, item, seats[item.pk]) for item in items}
         self.judgements: list[Judgement] = []
+        self._unseated: list[int] = []
 
     def __iter__(self) -> Iterator[Sheet]:
         return iter(self.sheets.values())
@@ -159,6 +160,11 @@ class Ledger:
         free = [annotator for annotator in self.team if annotator not in had]
         for annotator in stand_ins(sheet.item.pk, free, sheet.empty_seats):
             sheet.seat(annotator)
+
+    def unseat(self, sheet: Sheet) -> None:
+        """Take back an item that nobody has answered, as if it had never been dealt."""
+        self._unseated += [seat.pk for seat in sheet.seats.values()]
+        sheet.seats, sheet.item.dealt_at = {}, None
 
     def save(self, user: User | None = None) -> None:
         for sheet in self:
@@ -185,6 +191,8 @@ class Ledger:
                 changes.append(DecisionChange(item, sheet.decision, admitted))
             cells.update(contribution(self.campaign, item, seats))
             cells.subtract(sheet.cells_before)
+        if self._unseated:
+            Assignment.objects.filter(pk__in=self._unseated).delete()
         insert_rows(self.judgements)
         insert_rows(new_seats)
         update_rows(changed_seats, SEAT_FIELDS)

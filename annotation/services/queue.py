@@ -74,7 +74,7 @@ def _deal(campaign: Campaign, annotator: Annotator, wanted: int, *, urgent: bool
     with transaction.atomic():
         decks = Deck.objects.select_for_update(skip_locked=not urgent)
         deck = decks.filter(round=campaign.round).first()
-        if deck is None:
+        if deck is None or campaign.rounds.filter(pk=deck.pk).exclude(closed_at=None).exists():
             return False
         if urgent and annotator.assignments.filter(state=WAITING).exists():
             return True

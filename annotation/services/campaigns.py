@@ -1,0 +1,143 @@
+"""Starting, changing and deleting a campaign."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotation.models import Campaign, Deck, Guideline, Round
+from annotation.models.campaigns import DEFAULT_HAND_ON_HOURS
+from annotation.rules.admission import RULES
+from annotation.rules.schemes import Label, Question, Scheme, checked
+from annotation.rules.templates import DEFAULT_TEMPLATE, TEMPLATES
+from annotation.services.annotators import annotators_set, judges_named
+from annotation.services.guidelines import checked_text, first_draft
+from annotation.services.selections import choice_store, prepare
+from annotation.services.sources import Choice, Source, choose
+from annotation.signals import campaign_deleting
+from workspace.errors import InputError
+from workspace.models import Ability, Member
+from workspace.validation import save_valid
+
+DEFAULT_OVERLAP = 2
+
+
+@dataclass
+class Setup:
+    """A campaign's settings. `labels` and what goes with them take the place of a template's."""
+
+    name: str
+    annotators: Sequence[str] = ()
+    template: str | None = None
+    labels: Sequence[Label] = ()
+    questions: Sequence[Question] = ()
+    ordinal: bool = False
+    prompt: str = ""
+    overlap: int | None = None
+    overlap_share: float = 1
+    rule: str | None = None
+    cutoff: float | None = None
+    guidelines: str = ""
+    hand_on_hours: float = DEFAULT_HAND_ON_HOURS
+    calibration: int | None = None
+    kind: str = "expression"
+
+
+def campaign_create(*, by: Member, setup: Setup, source: Source | Choice) -> Campaign:
+    """A campaign on expressions from a `Source`, or on items of any kind already chosen."""
+    by.require(Ability.CURATE)
+    judges = judges_named(by.project, setup.annotators)
+    if not judges:
+        raise InputError(_("Choose at least one annotator."), field="annotators")
+    campaign = campaign_planned(by, setup, len(judges))
+    choice = source if isinstance(source, Choice) else choose(campaign, source)
+    prepare(by.project, choice)
+    with transaction.atomic():
+        campaign_open(by, campaign, setup, everyone=len(judges))
+        annotators_set(by=by, campaign=campaign, usernames=setup.annotators)
+        choice_store(by=by, campaign=campaign, choice=choice, calibration=setup.calibration)
+    return campaign
+
+
+def campaign_planned(by: Member, setup: Setup, annotators: int) -> Campaign:
+    """A checked campaign, not yet saved."""
+    template = TEMPLATES[setup.template or DEFAULT_TEMPLATE]
+    scheme, rule = template.scheme, template.rule
+    if setup.labels:
+        scheme, rule = Scheme(list(setup.labels), ordinal=setup.ordinal), "unanimous"
+    scheme = checked(
+        replace(
+            scheme,
+            questions=[*scheme.questions, *setup.questions],
+            prompt=setup.prompt or scheme.prompt,
+        )
+    )
+    rule = setup.rule or ("weighted" if setup.cutoff is not None else rule)
+    if rule not in RULES or (setup.cutoff is not None and rule != "weighted"):
+        raise InputError(_("A cut-off goes only with the weighted rule."), field="cutoff")
+    return Campaign(
+        project=by.project,
+        name=setup.name.strip(),
+        kind=setup.kind,
+        scheme_data=scheme.to_data(),
+        fingerprint=scheme.fingerprint,
+        overlap=checked_overlap(setup.overlap or min(DEFAULT_OVERLAP, annotators), annotators),
+        overlap_share=setup.overlap_share,
+        rule=rule,
+        cutoff=setup.cutoff,
+        hand_on_hours=setup.hand_on_hours,
+        created_by=by.user,
+    )
+
+
+def campaign_open(by: Member, campaign: Campaign, setup: Setup, *, everyone: int) -> None:
+    """Save a planned campaign with its guidelines and first round."""
+    save_valid(campaign, "name")
+    text = checked_text(setup.guidelines) or first_draft(campaign.scheme)
+    Guideline.objects.create(campaign=campaign, version=1, text=text, created_by=by.user)
+    campaign.round = Round.objects.create(
+        campaign=campaign,
+        number=1,
+        calibration=bool(setup.calibration),
+        overlap=everyone if setup.calibration else campaign.overlap,
+        overlap_share=1 if setup.calibration else campaign.overlap_share,
+    )
+    Deck.objects.create(round=campaign.round)
+
+
+def checked_overlap(overlap: int, annotators: int) -> int:
+    if overlap > annotators:
+        raise InputError(
+            _("An overlap of %(overlap)d needs as many annotators; there are %(annotators)d.")
+            % {"overlap": overlap, "annotators": annotators},
+            field="overlap",
+        )
+    return overlap
+
+
+@transaction.atomic
+def campaign_update(
+    *,
+    by: Member,
+    campaign: Campaign,
+    name: str | None = None,
+    hand_on_hours: float | None = None,
+    annotators: Sequence[str] | None = None,
+) -> None:
+    by.require(Ability.CURATE)
+    # Read again under a lock, or saving would undo a new round or new guidelines.
+    campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+    campaign.name = campaign.name if name is None else name.strip()
+    campaign.hand_on_hours = campaign.hand_on_hours if hand_on_hours is None else hand_on_hours
+    save_valid(campaign, "name")
+    if annotators is not None:
+        annotators_set(by=by, campaign=campaign, usernames=annotators)
+
+
+@transaction.atomic
+def campaign_delete(*, by: Member, campaign: Campaign) -> None:
+    """Entries that the campaign admitted stay in the lexicon."""
+    by.require(Ability.MANAGE)
+    campaign_deleting.send(Campaign, campaign=campaign)
+    campaign.delete()

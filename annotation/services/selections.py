@@ -1,0 +1,185 @@
+"""Storing chosen items, each with a copy of its evidence."""
+
+import json
+import random
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from acquisition.models import Run
+from acquisition.services.candidates import run_candidates, run_measures
+from acquisition.services.evidence import candidates_evidence, expressions_evidence
+from acquisition.services.expressions import expression_ids
+from annotation.models import Campaign, Content, Item, Judgement, Round, Selection
+from annotation.rules.dealing import overlaps
+from annotation.services.judgements import answer_record
+from annotation.services.ledger import BATCH, Ledger
+from annotation.services.rows import insert_rows
+from annotation.services.sources import Choice, Draft, Source, choose
+from annotation.services.tallies import Cells, contribution, tallies_add
+from workspace.errors import InputError
+from workspace.files import remove, staged
+from workspace.jobs.kinds import job_kind
+from workspace.jobs.services import job_start
+from workspace.models import Ability, Job, Member, Project
+from workspace.progress import Progress
+
+# Up to this many items are ready when the request returns; more are added by a job.
+WITHIN_REQUEST = 5_000
+LOOKED_UP_AT_ONCE = 5_000
+
+
+def items_add(*, by: Member, campaign: Campaign, source: Source) -> Selection:
+    """Add to the open round; during calibration or between rounds, to the reserve."""
+    by.require(Ability.CURATE)
+    choice = choose(campaign, source)
+    prepare(campaign.project, choice)
+    return choice_store(by=by, campaign=campaign, choice=choice)
+
+
+def prepare(project: Project, choice: Choice) -> None:
+    """Do the slow part before any transaction starts, unless a job is going to."""
+    if len(choice.drafts) <= WITHIN_REQUEST:
+        _look_up(project, choice.drafts, choice.details)
+
+
+@transaction.atomic
+def choice_store(
+    *, by: Member, campaign: Campaign, choice: Choice, calibration: int | None = None
+) -> Selection:
+    """Store a prepared choice. `calibration` of its items, at random, go to a calibration round."""
+    drafts, current, seed = choice.drafts, campaign.round, choice.details.get("seed", 0)
+    if current.calibration or current.closed_at:
+        drawn = set(
+            random.Random(seed).sample(range(len(drafts)), min(calibration or 0, len(drafts)))
+        )
+        for number, draft in enumerate(drafts):
+            draft.reserve = number not in drawn
+    wanted = overlaps(len(drafts), current.overlap, current.overlap_share, seed)
+    for draft, overlap in zip(drafts, wanted, strict=True):
+        draft.overlap = max(overlap, len(draft.votes))
+    selection = Selection.objects.create(
+        campaign=campaign,
+        method=choice.method,
+        description=choice.description,
+        size=len(drafts),
+        details=choice.details,
+    )
+    if len(drafts) <= WITHIN_REQUEST:
+        _insert(selection, current, drafts)
+        return selection
+    arguments = {"selection": selection.pk, "round": current.pk}
+    selection.job = job_start(
+        add_items, project=by.project, title=_("Adding items"), user=by.user, arguments=arguments
+    )
+    selection.save(update_fields=["job"])
+    plan = _plan_file(selection.job)
+    plan.parent.mkdir(parents=True, exist_ok=True)
+    with staged(plan) as file:
+        file.write_text(json.dumps([vars(draft) for draft in drafts]), "utf-8")
+    return selection
+
+
+def _plan_file(job: Job) -> Path:
+    return job.project.folder / "selections" / f"{job.pk}.json"
+
+
+def _stop(job: Job) -> None:
+    """Items already added stay, since they may have been judged."""
+    selection = Selection.objects.filter(pk=job.arguments["selection"])
+    if found := selection.first():
+        selection.update(size=found.campaign.items.filter(selection=found).count())
+    remove(_plan_file(job))
+
+
+@job_kind("add_items", clean_up=_stop)
+def add_items(job: Job, progress: Progress) -> None:
+    selection = Selection.objects.filter(pk=job.arguments["selection"]).first()
+    if selection is None:
+        raise InputError(_("The campaign was deleted."))
+    done = selection.campaign.items.filter(selection=selection).count()
+    if done < selection.size:
+        drafts = [Draft(**draft) for draft in json.loads(_plan_file(job).read_text("utf-8"))]
+    for start in range(done, selection.size, LOOKED_UP_AT_ONCE):
+        part = drafts[start : start + LOOKED_UP_AT_ONCE]
+        _look_up(job.project, part, selection.details)
+        for offset in range(0, len(part), BATCH):
+            batch = part[offset : offset + BATCH]
+            _insert(selection, Round.objects.get(pk=job.arguments["round"]), batch)
+            progress((start + offset) / selection.size)
+        for draft in part:
+            draft.content = None
+    remove(_plan_file(job))
+
+
+def _look_up(project: Project, drafts: Sequence[Draft], details: dict[str, Any]) -> None:
+    drafts = [draft for draft in drafts if draft.content is None]
+    if not drafts:
+        return
+    if "run" not in details:
+        found = expressions_evidence(project=project, keys=[draft.key or "" for draft in drafts])
+        for draft, evidence in zip(drafts, found, strict=True):
+            draft.content = {**evidence, "form": draft.text}
+        return
+    run = Run.objects.filter(pk=details["run"]).first()
+    if run is None:
+        raise InputError(_("The run was deleted while its candidates were being added."))
+    ids = [draft.candidate or 0 for draft in drafts]
+    scores = run_candidates(run)[[number - 1 for number in ids]].select("id", *run_measures(run))
+    found = candidates_evidence(run=run, ids=ids)
+    for draft, evidence, row in zip(drafts, found, scores.fill_nan(None).to_dicts(), strict=True):
+        origin = {"run": run.pk, "run_name": run.name, "candidate": row.pop("id"), "scores": row}
+        draft.text, draft.content = evidence["form"], {**evidence, "origin": origin}
+
+
+@transaction.atomic
+def _insert(selection: Selection, into: Round, drafts: Sequence[Draft]) -> None:
+    campaign = selection.campaign
+    ids = expression_ids(project=campaign.project, keys=(d.key for d in drafts if d.key))
+    last = campaign.items.aggregate(last=Max("pk"))["last"] or 0
+    items = Item.objects.bulk_create(
+        Item(
+            campaign_id=campaign.pk,
+            round_id=None if draft.reserve or into.closed_at else into.pk,
+            selection_id=selection.pk,
+            band=draft.band,
+            expression_id=ids.get(draft.key or ""),
+            text=draft.text,
+            position=last + number,
+            overlap=draft.overlap,
+            pending=draft.overlap,
+        )
+        for number, draft in enumerate(drafts, 1)
+    )
+    pairs = list(zip(items, drafts, strict=True))
+    insert_rows([Content(item=item, data=draft.content) for item, draft in pairs])
+    count_in(campaign, items)
+    if voted := [(item, draft) for item, draft in pairs if draft.votes and item.round_id]:
+        _record_votes(campaign, voted)
+
+
+def count_in(campaign: Campaign, items: Sequence[Item]) -> None:
+    """Add items that are new to a round to its live counts."""
+    cells: Cells = Counter()
+    for item in items:
+        cells.update(contribution(campaign, item, []))
+        if item.round_id:
+            cells[item.round_id, "changes", "", 0, 0, 0, 0] = 1
+    tallies_add(cells)
+
+
+def _record_votes(campaign: Campaign, voted: list[tuple[Item, Draft]]) -> None:
+    ledger, now = Ledger(campaign, [item for item, _ in voted]), timezone.now()
+    for sheet, (_item, draft) in zip(ledger, voted, strict=True):
+        for annotator, label in draft.votes:
+            answer_record(
+                ledger, sheet, sheet.seat(annotator), Judgement(label=label, created_at=now)
+            )
+        ledger.fill(sheet)
+    ledger.save()

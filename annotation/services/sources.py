@@ -1,0 +1,213 @@
+"""Choosing a campaign's items: from a run's candidates, or from a list."""
+
+import random
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from acquisition.analysis.headwords import analyse_headwords
+from acquisition.languages import get_language
+from acquisition.models import Run
+from acquisition.models.expressions import MAX_KEY_LENGTH
+from acquisition.services.candidates import run_candidates, run_measures
+from annotation.models import Campaign, Item
+from annotation.rules import sampling
+from workspace.errors import ConflictError, InputError
+from workspace.models import Project
+
+MAX_ITEMS_AT_ONCE = 200_000
+MAX_POOLED_MEASURES = 30
+
+
+@dataclass
+class Source:
+    """Which items to add. With a run: `top`, `sample` or `candidates`. Without: `expressions`."""
+
+    run: int | None = None
+    top: int | None = None
+    measures: Sequence[str] = ()
+    sample: int | None = None
+    stratified: bool = False
+    bands: Sequence[int] = ()
+    seed: int | None = None
+    candidates: Sequence[int] = ()
+    expressions: Sequence[str] = ()
+    include_judged: bool = False
+    shuffle: bool | None = None
+
+
+@dataclass
+class Draft:
+    """An item to be. Without `content`, its evidence is looked up when it is stored."""
+
+    key: str | None
+    text: str = ""
+    candidate: int | None = None
+    band: int = 0
+    content: dict[str, Any] | None = None
+    votes: list[tuple[int, str]] = field(default_factory=list)  # imported: (annotator id, label)
+    overlap: int = 1
+    reserve: bool = False
+
+
+@dataclass
+class Choice:
+    method: str
+    description: str
+    drafts: list[Draft]
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+def choose(campaign: Campaign, source: Source) -> Choice:
+    """The items that `source` asks for, in the order in which they will be judged."""
+    if (source.run is None) == (not source.expressions):
+        raise InputError(_("Give either a run or a list of expressions."), field="run")
+    seed = secrets.randbelow(10**6) if source.seed is None else source.seed
+    taken = _keys(Item.objects.filter(campaign_id=campaign.pk or 0))
+    if not source.include_judged:
+        alike = campaign.project.campaigns.filter(
+            fingerprint=campaign.fingerprint, kind=campaign.kind
+        )
+        judged = Item.objects.filter(campaign__in=alike).exclude(votes=0, label="")
+        taken |= _keys(judged)
+    if source.run is None:
+        choice = _from_list(campaign.project, source.expressions, taken)
+    else:
+        choice = _from_run(campaign.project, source, taken, seed)
+    if not choice.drafts:
+        raise InputError(
+            _("Nothing is left to add: all are in this campaign, or were judged under this scheme.")
+            if choice.details["left_out"]
+            else _("There are no expressions to judge in this selection.")
+        )
+    check_size(len(choice.drafts))
+    drawn = choice.method in ("pool", "random", "stratified")
+    if drawn if source.shuffle is None else source.shuffle:
+        random.Random(seed).shuffle(choice.drafts)
+    choice.details["seed"] = seed
+    return choice
+
+
+def check_size(items: int) -> None:
+    if items > MAX_ITEMS_AT_ONCE:
+        raise InputError(
+            _("That is %(items)s items. At most %(limit)s can be added at once.")
+            % {"items": f"{items:,}", "limit": f"{MAX_ITEMS_AT_ONCE:,}"}
+        )
+
+
+def listed_drafts(project: Project, texts: Sequence[str]) -> list[Draft]:
+    """A draft for each text, analysed like corpus text so that it meets its occurrences."""
+    check_size(len(texts))
+    if long := next((text for text in texts if len(text) > MAX_KEY_LENGTH), None):
+        raise InputError(
+            _("“%(start)s…” is too long for an expression: the limit is %(limit)d characters.")
+            % {"start": long[:40], "limit": MAX_KEY_LENGTH}
+        )
+    language = get_language(project.language)
+    return [
+        Draft(language.key(word.lemma for word in words), " ".join(text.split()))
+        for text, words in zip(texts, analyse_headwords(texts, language), strict=True)
+    ]
+
+
+def _keys(items: QuerySet[Item]) -> set[str]:
+    return set(items.exclude(expression=None).values_list("expression__key", flat=True))
+
+
+def _from_list(project: Project, texts: Sequence[str], taken: set[str]) -> Choice:
+    distinct: dict[str | None, Draft] = {}
+    for draft in listed_drafts(project, texts):
+        if draft.key:
+            distinct.setdefault(draft.key, draft)
+    drafts = [draft for key, draft in distinct.items() if key not in taken]
+    return Choice(
+        "list", _("A list of expressions"), drafts, {"left_out": len(distinct) - len(drafts)}
+    )
+
+
+def _from_run(project: Project, source: Source, taken: set[str], seed: int) -> Choice:
+    run = Run.objects.filter(project=project, pk=source.run or 0).first()
+    if run is None:
+        raise InputError(_("This project has no such run."), field="run")
+    if not run.ready:
+        raise ConflictError(_("This run has not finished."))
+    if source.top and source.sample:
+        raise InputError(_("Ask for the top or for a sample, not both."), field="sample")
+    measures = list(dict.fromkeys(source.measures))
+    known = ["freq", *run_measures(run)]
+    if any(measure not in known for measure in measures) or len(measures) > MAX_POOLED_MEASURES:
+        cause = _("This run can be ranked by: %(measures)s.") % {"measures": ", ".join(known)}
+        raise InputError(cause, field="measures")
+    frame = run_candidates(run).select(*dict.fromkeys(["id", "expression", "freq", *measures]))
+    if source.candidates:
+        frame = frame.filter(pl.col("id").is_in(list(source.candidates)))
+        if len(frame) < len(set(source.candidates)):
+            raise InputError(_("This run has no such candidate."), field="candidates")
+    fresh = frame.filter(
+        ~pl.col("expression").is_in(pl.Series(list(taken), dtype=pl.String).implode())
+    )
+    choice = _sample(fresh, source, seed) if source.sample else _top(fresh, source, measures)
+    left_out = len(frame) - len(fresh)
+    choice.details |= {"run": run.pk, "run_name": run.name, "left_out": left_out}
+    if source.candidates and choice.method != "picked":
+        choice.description += _(", among %(n)s chosen candidates") % {"n": f"{len(frame):,}"}
+    return choice
+
+
+def _distinct(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.unique("expression", keep="first", maintain_order=True)
+
+
+def _drafts(frame: pl.DataFrame, band: int = 0) -> list[Draft]:
+    check_size(len(frame))
+    rows = frame.select("id", "expression").iter_rows()
+    return [Draft(key, candidate=candidate, band=band) for candidate, key in rows]
+
+
+def _top(frame: pl.DataFrame, source: Source, measures: list[str]) -> Choice:
+    def best(measure: str | None) -> pl.DataFrame:
+        ranked = frame
+        if measure:
+            ranked = frame.sort(measure, descending=True, nulls_last=True, maintain_order=True)
+        return _distinct(ranked).head(source.top or len(frame))
+
+    if len(measures) > 1:
+        pool: dict[str | None, Draft] = {}
+        for bit, measure in enumerate(measures):
+            for draft in _drafts(best(measure)):
+                pool.setdefault(draft.key, draft).band |= 1 << bit
+        words = {"k": source.top or len(frame), "measures": ", ".join(measures)}
+        description = _("The top %(k)d by each of %(measures)s, pooled") % words
+        return Choice("pool", description, list(pool.values()), {"measures": measures})
+    drafts = _drafts(best(measures[0] if measures else None))
+    if source.candidates and not source.top:
+        return Choice("picked", _("Hand-picked candidates"), drafts)
+    words = {"k": len(drafts), "measure": measures[0] if measures else _("the run’s ranking")}
+    return Choice("top", _("The top %(k)d by %(measure)s") % words, drafts, {"measures": measures})
+
+
+def _sample(frame: pl.DataFrame, source: Source, seed: int) -> Choice:
+    frame, size = _distinct(frame), source.sample or 0
+    words = {"n": min(size, len(frame)), "population": f"{len(frame):,}", "seed": seed}
+    if not (source.stratified or source.bands):
+        description = _("A random sample of %(n)d from %(population)s, seed %(seed)d") % words
+        return Choice("random", description, _drafts(frame[sampling.draw(len(frame), size, seed)]))
+    freqs = frame["freq"].cast(pl.Int64).to_numpy()
+    bounds = sorted(set(source.bands)) or sampling.tertiles(freqs)
+    drafts = [
+        draft
+        for band, rows in enumerate(sampling.stratified(freqs, size, bounds, seed))
+        for draft in _drafts(frame[rows], band)
+    ]
+    bands = [
+        {"from": low, "population": len(rows)}
+        for low, rows in zip([1, *bounds], sampling.band_members(freqs, bounds), strict=True)
+    ]
+    description = _("A sample of %(n)d from %(population)s, stratified by frequency, seed %(seed)d")
+    return Choice("stratified", description % words, drafts, {"bands": bands})
