@@ -1,10 +1,11 @@
-"""What later stages can subscribe to. Each is sent inside the change's transaction."""
+"""What later stages can subscribe to."""
 
 from typing import NamedTuple
 
+from django.db import transaction
 from django.dispatch import Signal
 
-from annotation.models import Decision, Item
+from annotation.models import Campaign, Decision, Item
 
 
 class DecisionChange(NamedTuple):
@@ -14,7 +15,13 @@ class DecisionChange(NamedTuple):
 
 
 # With `campaign`, `changes` (a list of DecisionChange) and `user`, who is None for a rule.
+# Sent inside the decision's transaction.
 decisions_changed = Signal()
 
-# With `campaign`, before it and its items go.
-campaign_deleting = Signal()
+# With `campaign`, after a judgement, a decision, new items or new settings have been committed.
+campaign_changed = Signal()
+
+
+def announce_change(campaign: Campaign) -> None:
+    # Robust, so that a subscriber's failure cannot make a saved judgement look refused.
+    transaction.on_commit(lambda: campaign_changed.send(Campaign, campaign=campaign), robust=True)

@@ -25,6 +25,9 @@ class CampaignSerializer(Shape):
     rule = s.CharField()
     cutoff = figure()
     hand_on_hours = s.FloatField()
+    order = s.CharField()
+    random_share = s.FloatField()
+    show_suggestions = s.BooleanField()
     guideline_version = s.IntegerField()
     round = s.IntegerField(source="round_number")
 
@@ -84,6 +87,7 @@ class NextItemSerializer(Shape):
     variants = s.ListField(child=s.JSONField())
     longer = s.ListField(child=s.JSONField())
     shorter = s.ListField(child=s.JSONField())
+    suggestion = figure("The ranker's, where the campaign shows it.", required=False)
 
 
 class NextSerializer(Shape):

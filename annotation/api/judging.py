@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -84,7 +85,11 @@ class JudgementBatch(Endpoint):
     def post(self, request: Request, campaign_id: int) -> Response:
         """Several judgements, in order. One that is refused does not stop the others."""
         by, campaign = campaign_access(self.user, campaign_id)
-        given = [Submission(**j) for j in self.body(requests.SubmissionsSerializer)["judgements"]]
+        body = self.body(requests.SubmissionsSerializer)
+        # Answers may wait in a browser at which somebody else signs in.
+        if body.get("annotator", self.user.username) != self.user.username:
+            raise PermissionDenied("These judgements are another annotator’s.")
+        given = [Submission(**judgement) for judgement in body["judgements"]]
         outcomes = judgements.judgements_submit(by=by, campaign=campaign, submissions=given)
         results = [
             {"key": submission.key, "status": _status(outcome)}

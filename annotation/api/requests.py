@@ -6,7 +6,8 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from annotation.models import Decision, Item, Judgement
+from annotation.models import Campaign, Decision, Item, Judgement
+from annotation.models.campaigns import LONGEST_HAND_ON_HOURS
 from annotation.rules.admission import RULES
 from annotation.rules.schemes import MAX_TEXT, QUESTION_TYPES, Label, Question
 from annotation.rules.templates import TEMPLATES
@@ -128,7 +129,14 @@ class SetupSerializer(Shape):
     guidelines = s.CharField(required=False, allow_blank=True, help_text="Markdown.")
 
 
-class NewCampaignSerializer(SetupSerializer, SourceSerializer):
+class QueueSettingsSerializer(Shape):
+    hand_on_hours = Number(min_value=0, max_value=LONGEST_HAND_ON_HOURS, required=False)
+    order = s.ChoiceField(Campaign.Order.values, required=False)
+    random_share = Number(min_value=0, max_value=1, required=False)
+    show_suggestions = s.BooleanField(required=False)
+
+
+class NewCampaignSerializer(SetupSerializer, SourceSerializer, QueueSettingsSerializer):
     template = s.ChoiceField(list(TEMPLATES), required=False, help_text="In place of `labels`.")
     overlap_share = Number(
         min_value=0,
@@ -136,7 +144,6 @@ class NewCampaignSerializer(SetupSerializer, SourceSerializer):
         required=False,
         help_text="The share of items that get the overlap; the rest get one vote.",
     )
-    hand_on_hours = Number(min_value=0, max_value=10**5, required=False)
     calibration = count("Begin with a round of this many random items, judged by everyone.")
 
 
@@ -153,10 +160,9 @@ class ImportSerializer(SetupSerializer):
         return s.DictField(child=s.CharField()).run_validation(value)
 
 
-class CampaignChangeSerializer(Shape):
+class CampaignChangeSerializer(QueueSettingsSerializer):
     name = s.CharField(required=False)
     annotators = texts("The whole team. The queue of anyone left out is handed on.")
-    hand_on_hours = Number(min_value=0, max_value=10**5, required=False)
 
 
 class NewRoundSerializer(Shape):
@@ -207,6 +213,7 @@ class SubmissionSerializer(Shape):
 
 
 class SubmissionsSerializer(Shape):
+    annotator = text(help_text="Refuse the batch unless this is the caller's username.")
     judgements = SubmissionSerializer(many=True, max_length=MAX_AT_ONCE)  # type: ignore[call-arg]
 
 

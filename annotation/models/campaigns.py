@@ -3,15 +3,23 @@
 from functools import cached_property
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from annotation.rules.schemes import Scheme
 from workspace.models import Ability, Job, ProjectOwned, User
 
 # Long enough that a weekend away does not count as giving up.
 DEFAULT_HAND_ON_HOURS = 72
+LONGEST_HAND_ON_HOURS = 100_000
+DEFAULT_RANDOM_SHARE = 0.1
 
 
 class Campaign(ProjectOwned):
+    class Order(models.TextChoices):
+        LISTED = "listed", _("As listed")
+        LIKELY = "likely", _("Most likely first: learns from your judgements")
+        DISPUTED = "disputed", _("Where the learners disagree")
+
     visible_with = Ability.JUDGE
 
     name = models.CharField(max_length=200)
@@ -24,6 +32,10 @@ class Campaign(ProjectOwned):
     rule = models.CharField(max_length=20)
     cutoff = models.FloatField(null=True)
     hand_on_hours = models.FloatField(default=DEFAULT_HAND_ON_HOURS)
+    order = models.CharField(max_length=10, choices=Order, default=Order.LISTED)
+    # Under a learned order, the share of items that is still drawn at random.
+    random_share = models.FloatField(default=DEFAULT_RANDOM_SHARE)
+    show_suggestions = models.BooleanField(default=False)
     guideline_version = models.PositiveIntegerField(default=1)
     round_number = models.PositiveIntegerField(default=1)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

@@ -116,6 +116,15 @@ class Scheme:
                 _refuse(f"“{name}” is not asked after these answers.", "answers")
         return given
 
+    def relevant(self, label: Label, answers: Answers) -> Answers:
+        """Those of the answers that this label leads to."""
+        given: Answers = {LABEL: label.name}
+        for question in self.questions:
+            if question.applies(given) and answers.get(question.name) not in (None, ""):
+                given[question.name] = answers[question.name]
+        del given[LABEL]
+        return given
+
     def merged_answers(self, answers: Iterable[Answers]) -> Answers:
         """What several annotators said: a clear favourite, a mean, or each distinct text."""
         answers = list(answers)

@@ -1,13 +1,14 @@
 """Starting, changing and deleting a campaign."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Deck, Guideline, Round
-from annotation.models.campaigns import DEFAULT_HAND_ON_HOURS
+from annotation.models.campaigns import DEFAULT_HAND_ON_HOURS, DEFAULT_RANDOM_SHARE
 from annotation.rules.admission import RULES
 from annotation.rules.schemes import Label, Question, Scheme, checked
 from annotation.rules.templates import DEFAULT_TEMPLATE, TEMPLATES
@@ -15,12 +16,13 @@ from annotation.services.annotators import annotators_set, judges_named
 from annotation.services.guidelines import checked_text, first_draft
 from annotation.services.selections import choice_store, prepare
 from annotation.services.sources import Choice, Source, choose
-from annotation.signals import campaign_deleting
+from annotation.signals import announce_change
 from workspace.errors import InputError
 from workspace.models import Ability, Member
 from workspace.validation import save_valid
 
 DEFAULT_OVERLAP = 2
+CHANGEABLE = ("name", "hand_on_hours", "order", "random_share", "show_suggestions")
 
 
 @dataclass
@@ -41,6 +43,9 @@ class Setup:
     guidelines: str = ""
     hand_on_hours: float = DEFAULT_HAND_ON_HOURS
     calibration: int | None = None
+    order: str = Campaign.Order.LISTED
+    random_share: float = DEFAULT_RANDOM_SHARE
+    show_suggestions: bool = False
     kind: str = "expression"
 
 
@@ -52,6 +57,7 @@ def campaign_create(*, by: Member, setup: Setup, source: Source | Choice) -> Cam
         raise InputError(_("Choose at least one annotator."), field="annotators")
     campaign = campaign_planned(by, setup, len(judges))
     choice = source if isinstance(source, Choice) else choose(campaign, source)
+    _check_order(campaign, [choice.details])
     prepare(by.project, choice)
     with transaction.atomic():
         campaign_open(by, campaign, setup, everyone=len(judges))
@@ -87,6 +93,9 @@ def campaign_planned(by: Member, setup: Setup, annotators: int) -> Campaign:
         rule=rule,
         cutoff=setup.cutoff,
         hand_on_hours=setup.hand_on_hours,
+        order=setup.order,
+        random_share=setup.random_share,
+        show_suggestions=setup.show_suggestions,
         created_by=by.user,
     )
 
@@ -106,6 +115,11 @@ def campaign_open(by: Member, campaign: Campaign, setup: Setup, *, everyone: int
     Deck.objects.create(round=campaign.round)
 
 
+def _check_order(campaign: Campaign, selections: Iterable[dict[str, Any]]) -> None:
+    if campaign.order != Campaign.Order.LISTED and not any("run" in each for each in selections):
+        raise InputError(_("A learned order needs items from a run."), field="order")
+
+
 def checked_overlap(overlap: int, annotators: int) -> int:
     if overlap > annotators:
         raise InputError(
@@ -121,16 +135,18 @@ def campaign_update(
     *,
     by: Member,
     campaign: Campaign,
-    name: str | None = None,
-    hand_on_hours: float | None = None,
     annotators: Sequence[str] | None = None,
+    **settings: Any,
 ) -> None:
+    """`settings` are any of CHANGEABLE. The scheme and the rule stay as they were judged under."""
     by.require(Ability.CURATE)
     # Read again under a lock, or saving would undo a new round or new guidelines.
     campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
-    campaign.name = campaign.name if name is None else name.strip()
-    campaign.hand_on_hours = campaign.hand_on_hours if hand_on_hours is None else hand_on_hours
-    save_valid(campaign, "name")
+    for name in CHANGEABLE:
+        setattr(campaign, name, settings.get(name, getattr(campaign, name)))
+    _check_order(campaign, campaign.selections.values_list("details", flat=True))
+    save_valid(campaign, *CHANGEABLE)
+    announce_change(campaign)
     if annotators is not None:
         annotators_set(by=by, campaign=campaign, usernames=annotators)
 
@@ -139,5 +155,4 @@ def campaign_update(
 def campaign_delete(*, by: Member, campaign: Campaign) -> None:
     """Entries that the campaign admitted stay in the lexicon."""
     by.require(Ability.MANAGE)
-    campaign_deleting.send(Campaign, campaign=campaign)
     campaign.delete()

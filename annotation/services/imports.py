@@ -21,18 +21,11 @@ from annotation.services.selections import choice_store, prepare
 from annotation.services.sources import Choice, check_size, listed_drafts
 from workspace.errors import InputError
 from workspace.models import Ability, Member
-from workspace.tables import read_expressions
 from workspace.tables.rows import MAX_TABLE_BYTES
 
 PREVIEW_ROWS = 8
 # Only these are taken to admit without being told; 1 could mean anything.
 PLAINLY_ADMITTING = {"yes", "y", "true", "mwe", "term", "accept", "accepted", "valid"}
-
-
-def list_read(*, by: Member, file: UploadedFile) -> list[str]:
-    code_page = get_language(by.project.language).code_page
-    listed = read_expressions(file.read(MAX_TABLE_BYTES + 1), file.name, code_page=code_page)
-    return [expression.text for expression in listed]
 
 
 def table_read(

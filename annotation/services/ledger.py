@@ -22,7 +22,7 @@ from annotation.rules import admission
 from annotation.rules.dealing import stand_ins
 from annotation.services.rows import insert_rows, update_rows
 from annotation.services.tallies import Cells, contribution, tallies_add
-from annotation.signals import DecisionChange, decisions_changed
+from annotation.signals import DecisionChange, announce_change, decisions_changed
 from workspace.models import User
 
 # SQLite has one writer at a time, so long work commits this many items at once.
@@ -202,6 +202,8 @@ class Ledger:
         for round_id in {cell[0] for cell in cells}:
             cells[round_id, "changes", "", 0, 0, 0, 0] = 1
         tallies_add(cells)
+        if self.judgements or changes:
+            announce_change(self.campaign)
 
 
 @contextmanager

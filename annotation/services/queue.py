@@ -1,6 +1,6 @@
 """Each annotator's queue. Items are dealt a few at a time, so the rest can still be reordered."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import timedelta
 from typing import Any
 
@@ -22,6 +22,8 @@ DEAL_AHEAD = 10
 # Enough to go round a large team, and little enough to keep one request short.
 MOST_DEALT_AT_ONCE = 200
 REORDER_BATCH = 5_000
+# Each gives, by item id, the probability that the item will be admitted.
+SUGGESTERS: list[Callable[[Campaign, list[int]], Mapping[int, float]]] = []
 
 
 def next_items(
@@ -38,7 +40,12 @@ def next_items(
         if dealt or (not rows and _take_over(campaign, annotator, limit)):
             rows = list(first.all())
     kind = ITEM_KINDS[campaign.kind]
-    return [{"item": item, **kind.shown(content)} for item, content in rows]
+    items = [{"item": item, **kind.shown(content)} for item, content in rows]
+    for suggest in SUGGESTERS if campaign.show_suggestions and items else ():
+        chances = suggest(campaign, [item["item"] for item in items])
+        for item in items:
+            item["suggestion"] = chances.get(item["item"])
+    return items
 
 
 def own_progress(*, campaign: Campaign, annotator: Annotator) -> dict[str, int]:

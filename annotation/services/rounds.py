@@ -22,6 +22,7 @@ from annotation.services.rows import update_rows
 from annotation.services.selections import choice_store, count_in
 from annotation.services.sources import Choice, Draft, check_size
 from annotation.services.tallies import tallies_touch
+from annotation.signals import announce_change
 from workspace.errors import ConflictError, InputError
 from workspace.models import Ability, Member
 
@@ -115,6 +116,7 @@ def _draw_from_reserve(campaign: Campaign, size: int | None) -> None:
         item.round_id, item.overlap, item.pending = into.pk, overlap, overlap
     update_rows(items, ("round_id", "overlap", "pending"))
     count_in(campaign, items)
+    announce_change(campaign)
 
 
 def _to_repeat(campaign: Campaign, labels: Sequence[str], disputed: bool) -> Choice:

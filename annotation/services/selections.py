@@ -23,6 +23,7 @@ from annotation.services.ledger import BATCH, Ledger
 from annotation.services.rows import insert_rows
 from annotation.services.sources import Choice, Draft, Source, choose
 from annotation.services.tallies import Cells, contribution, tallies_add
+from annotation.signals import announce_change
 from workspace.errors import InputError
 from workspace.files import remove, staged
 from workspace.jobs.kinds import job_kind
@@ -123,9 +124,11 @@ def _look_up(project: Project, drafts: Sequence[Draft], details: dict[str, Any])
     if not drafts:
         return
     if "run" not in details:
-        found = expressions_evidence(project=project, keys=[draft.key or "" for draft in drafts])
-        for draft, evidence in zip(drafts, found, strict=True):
-            draft.content = {**evidence, "form": draft.text}
+        keys = list({key for draft in drafts for key in draft.keys})
+        listed = dict(zip(keys, expressions_evidence(project=project, keys=keys), strict=True))
+        for draft in drafts:
+            draft.key = max(draft.keys, key=lambda key: listed[key]["freq"])
+            draft.content = {**listed[draft.key], "form": draft.text}
         return
     run = Run.objects.filter(pk=details["run"]).first()
     if run is None:
@@ -162,6 +165,7 @@ def _insert(selection: Selection, into: Round, drafts: Sequence[Draft]) -> None:
     count_in(campaign, items)
     if voted := [(item, draft) for item, draft in pairs if draft.votes and item.round_id]:
         _record_votes(campaign, voted)
+    announce_change(campaign)
 
 
 def count_in(campaign: Campaign, items: Sequence[Item]) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
+from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
@@ -15,10 +16,13 @@ from acquisition.languages import get_language
 from acquisition.models import Run
 from acquisition.models.expressions import MAX_KEY_LENGTH
 from acquisition.services.candidates import run_candidates, run_measures
+from acquisition.services.word_lists import word_list_named, word_list_rows
 from annotation.models import Campaign, Item
 from annotation.rules import sampling
 from workspace.errors import ConflictError, InputError
 from workspace.models import Project
+from workspace.tables import read_expressions
+from workspace.tables.rows import MAX_TABLE_BYTES
 
 MAX_ITEMS_AT_ONCE = 200_000
 MAX_POOLED_MEASURES = 30
@@ -26,7 +30,7 @@ MAX_POOLED_MEASURES = 30
 
 @dataclass
 class Source:
-    """Which items to add. With a run: `top`, `sample` or `candidates`. Without: `expressions`."""
+    """Which items to add. With a run: `top`, `sample` or `candidates`. Without: a list."""
 
     run: int | None = None
     top: int | None = None
@@ -37,6 +41,8 @@ class Source:
     seed: int | None = None
     candidates: Sequence[int] = ()
     expressions: Sequence[str] = ()
+    file: UploadedFile | None = None
+    word_list: int | None = None
     include_judged: bool = False
     shuffle: bool | None = None
 
@@ -53,6 +59,11 @@ class Draft:
     votes: list[tuple[int, str]] = field(default_factory=list)  # imported: (annotator id, label)
     overlap: int = 1
     reserve: bool = False
+    literal: str | None = None  # a listed text's key if its words are lemmas already
+
+    @property
+    def keys(self) -> list[str]:
+        return [key for key in (self.key, self.literal) if key]
 
 
 @dataclass
@@ -65,7 +76,7 @@ class Choice:
 
 def choose(campaign: Campaign, source: Source) -> Choice:
     """The items that `source` asks for, in the order in which they will be judged."""
-    if (source.run is None) == (not source.expressions):
+    if sum(map(bool, (source.run, source.expressions, source.file, source.word_list))) != 1:
         raise InputError(_("Give either a run or a list of expressions."), field="run")
     seed = secrets.randbelow(10**6) if source.seed is None else source.seed
     taken = _keys(Item.objects.filter(campaign_id=campaign.pk or 0))
@@ -76,7 +87,7 @@ def choose(campaign: Campaign, source: Source) -> Choice:
         judged = Item.objects.filter(campaign__in=alike).exclude(votes=0, label="")
         taken |= _keys(judged)
     if source.run is None:
-        choice = _from_list(campaign.project, source.expressions, taken)
+        choice = _from_list(_listed(campaign.project, source), taken)
     else:
         choice = _from_run(campaign.project, source, taken, seed)
     if not choice.drafts:
@@ -111,7 +122,11 @@ def listed_drafts(project: Project, texts: Sequence[str]) -> list[Draft]:
         )
     language = get_language(project.language)
     return [
-        Draft(language.key(word.lemma for word in words), " ".join(text.split()))
+        Draft(
+            language.key(word.lemma for word in words),
+            " ".join(text.split()),
+            literal=language.key(text.split()),
+        )
         for text, words in zip(texts, analyse_headwords(texts, language), strict=True)
     ]
 
@@ -120,12 +135,27 @@ def _keys(items: QuerySet[Item]) -> set[str]:
     return set(items.exclude(expression=None).values_list("expression__key", flat=True))
 
 
-def _from_list(project: Project, texts: Sequence[str], taken: set[str]) -> Choice:
+def _listed(project: Project, source: Source) -> list[Draft]:
+    if source.word_list:
+        stored = word_list_named(project=project, word_list_id=source.word_list, field="word_list")
+        rows = word_list_rows(stored).select("key", "text", "literal").iter_rows()
+        return [Draft(key, text, literal=literal) for key, text, literal in rows]
+    if source.file:
+        data, code_page = (
+            source.file.read(MAX_TABLE_BYTES + 1),
+            get_language(project.language).code_page,
+        )
+        listed = read_expressions(data, source.file.name, code_page=code_page)
+        return listed_drafts(project, [expression.text for expression in listed])
+    return listed_drafts(project, source.expressions)
+
+
+def _from_list(listed: Sequence[Draft], taken: set[str]) -> Choice:
     distinct: dict[str | None, Draft] = {}
-    for draft in listed_drafts(project, texts):
+    for draft in listed:
         if draft.key:
             distinct.setdefault(draft.key, draft)
-    drafts = [draft for key, draft in distinct.items() if key not in taken]
+    drafts = [draft for draft in distinct.values() if taken.isdisjoint(draft.keys)]
     return Choice(
         "list", _("A list of expressions"), drafts, {"left_out": len(distinct) - len(drafts)}
     )

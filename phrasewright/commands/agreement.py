@@ -2,6 +2,7 @@
 
 The table is wide (an item a row, an annotator a column; the header is optional) or long (columns
 item, annotator and label), in CSV, TSV, XLSX or ODS. An empty cell is a missing judgement.
+Given two cupt or CoNLL-U files, it compares their expressions or their parses.
 
 Example: phrasewright agreement judgements.xlsx --json
 """
@@ -15,7 +16,7 @@ import numpy as np
 from annotation.agreement.coefficients import bootstrap
 from annotation.agreement.counts import Floats
 from annotation.agreement.report import figures_text
-from annotation.agreement.summary import summarise_table
+from annotation.agreement.summary import Summary, summarise_table
 from annotation.agreement.tables import read_judgements
 from annotation.rules.schemes import numbers, scale_values
 from phrasewright.terminal import add_output_option, note, output
@@ -24,6 +25,9 @@ from workspace.errors import InputError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("table", type=Path, metavar="TABLE")
+    parser.add_argument(
+        "other", type=Path, nargs="?", metavar="OTHER", help="compare two cupt or CoNLL-U files"
+    )
     parser.add_argument("--json", action="store_true", help="every figure, as the API gives them")
     parser.add_argument(
         "--scale", type=_names, metavar="A,B,C", help="the labels form this scale, lowest first"
@@ -46,6 +50,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.other:
+        from annotation.spans.compare import compare_files  # a table needs no corpus reader
+
+        figures, text = compare_files(args.table, args.other)
+    else:
+        figures = _table_figures(args)
+        text = figures_text(figures)
+    if args.json:
+        text = json.dumps(figures, ensure_ascii=False, indent=2)
+    with output(args.output) as stream:
+        stream.write(f"{text.rstrip()}\n".encode())
+
+
+def _table_figures(args: argparse.Namespace) -> Summary:
     table = read_judgements(args.table, header=args.header, columns=args.columns)
     if args.scale:
         table = table.with_labels(args.scale)
@@ -56,9 +74,7 @@ def run(args: argparse.Namespace) -> None:
         summary["intervals"] = bootstrap(table.ratings, len(table.labels), values)
     for message in table.notes:
         note(message)
-    text = json.dumps(summary, ensure_ascii=False, indent=2) if args.json else figures_text(summary)
-    with output(args.output) as stream:
-        stream.write(f"{text}\n".encode())
+    return summary
 
 
 def _names(text: str) -> list[str]:
