@@ -15,7 +15,6 @@ from acquisition.analysis.headwords import analyse_headwords
 from acquisition.languages import get_language
 from acquisition.models import Run
 from acquisition.models.expressions import MAX_KEY_LENGTH
-from acquisition.services.candidates import run_candidates, run_measures
 from acquisition.services.word_lists import word_list_named, word_list_rows
 from annotation.models import Campaign, Item
 from annotation.rules import sampling
@@ -162,6 +161,8 @@ def _from_list(listed: Sequence[Draft], taken: set[str]) -> Choice:
 
 
 def _from_run(project: Project, source: Source, taken: set[str], seed: int) -> Choice:
+    from acquisition.services.candidates import run_candidates, run_measures
+
     run = Run.objects.filter(project=project, pk=source.run or 0).first()
     if run is None:
         raise InputError(_("This project has no such run."), field="run")
