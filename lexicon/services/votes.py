@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from annotation.models import Item
+from annotation.services import overview
 from annotation.services.blindness import hidden_items
 from annotation.services.votes import item_votes
 from lexicon.entries.shape import Admission, Agreement
@@ -44,8 +45,6 @@ def traces_of(*, by: Member, entry: Entry) -> list[Trace]:
 
 
 def agreement_figures(by: Member) -> list[Agreement]:
-    from annotation.services import overview
-
     return [
         Agreement(
             campaign=f"{each['campaign']}, round {each['round']}",
