@@ -7,7 +7,7 @@ commonest spelling, `pos` the words' tags and `word_freqs` their counts, each jo
 import polars as pl
 
 # Numbers that describe a candidate or its list, and by which nobody would rank.
-_NOT_SCORES = {"id", "rank", "corpus_size", "word_freqs"}
+_NOT_SCORES = {"id", "rank", "corpus_size", "word_freqs", "nested_share"}
 
 
 def score_columns(candidates: pl.DataFrame) -> list[str]:

@@ -141,7 +141,17 @@ def write_candidates_xml(candidates: pl.DataFrame, corpus: str, layer: str) -> I
 
 def class_columns(candidates: pl.DataFrame) -> dict[str, list[str]]:
     """The columns of labels, such as a gold list's verdicts, with the labels of each."""
-    described = {"expression", "form", "pos", "word_freqs", "occurs", "sources", "id"}
+    described = {
+        "expression",
+        "form",
+        "pos",
+        "word_freqs",
+        "occurs",
+        "sources",
+        "id",
+        "nested_in",
+        "identity",
+    }
     return {
         column.name: sorted(filter(None, column.unique()))
         for column in candidates

@@ -23,7 +23,7 @@ _NAMES = {
     **dict.fromkeys(("pos", "tags"), "pos"),
     **dict.fromkeys(("freq", "frequency", "count", "f"), "freq"),
 }
-_TEXT = {"expression", "form", "pos", "word_freqs", "occurs", "sources"}
+_TEXT = {"expression", "form", "pos", "word_freqs", "occurs", "sources", "nested_in"}
 _UCS = ("l1", "l2", "f1", "f2", "N")
 _ESCAPES = {
     "${dollar}": "$",
@@ -36,6 +36,7 @@ _ESCAPES = {
     "${tab}": " ",
     "${newline}": " ",
 }
+_GUARD = r"^'('*\s*[=+\-@＝＋－＠])"
 _XML_START = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|candidates[\s>]|dict[\s>])")
 
 
@@ -51,6 +52,8 @@ def read_candidates(
     name = name or "the list"
     if _is_xml(source):
         return _typed(read_xml(source, name), name)
+    if (own := _as_written(source, name)) is not None:
+        return own
     table = read_table(source, name, known=[*EXPRESSION_COLUMNS, *_UCS[:2]], code_page=code_page)
     if all(table.find(column) is not None for column in _UCS[:2]):
         return _typed(_from_ucs(table), name)
@@ -74,6 +77,31 @@ def _contents(path: Path) -> bytes:
 def _is_xml(data: bytes) -> bool:
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return bool(_XML_START.match(data[:1000].decode("utf-16" if wide else "utf-8-sig", "ignore")))
+
+
+def _as_written(data: bytes, name: str) -> pl.DataFrame | None:
+    """TSV that is still as `extract` wrote it, which polars reads many times faster."""
+    if not data.startswith(b"expression\t"):
+        return None
+    try:
+        frame = pl.read_csv(data, separator="\t", infer_schema=False)
+    except pl.exceptions.PolarsError:
+        return None
+    # Titles, totals, empty rows and anything that a spreadsheet has retyped show in these two.
+    tidy = pl.col("expression").str.contains(r"^[^\s\p{Cc}]+( [^\s\p{Cc}]+)+$") & pl.col(
+        "freq"
+    ).str.contains(r"^\d+$")
+    if (
+        "freq" not in frame
+        or not all(frame.columns)
+        or any(title != _NAMES.get(column_key(title), title) for title in frame.columns)
+        or data[: data.find(b"\n")].decode(errors="replace").split("\t") != frame.columns
+        or not frame.select(tidy.fill_null(False).all()).item()
+    ):
+        return None
+    texts = pl.col(_TEXT.intersection(frame.columns)).fill_null("")
+    unguarded = texts.str.replace(_GUARD, "${1}").str.normalize("NFC")
+    return _typed(frame.with_columns(unguarded).with_row_index(LINE, 2), name)
 
 
 def _from_table(table: Table) -> pl.DataFrame:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TypedDict
 
 import polars as pl
@@ -31,10 +32,27 @@ class PatternColumn(TypedDict):
     accepted_by: int
 
 
-class Matrix(TypedDict):
+@dataclass(frozen=True)
+class Nouns:
+    """The rows, commonest first. Only those of a slice are written out, as a page needs."""
+
+    frame: pl.DataFrame
+    patterns: list[str]
+
+    def __len__(self) -> int:
+        return self.frame.height
+
+    def __getitem__(self, rows: slice) -> list[NounRow]:
+        return [
+            _row(noun, dict(zip(own, counts, strict=True)), self.patterns, accepted)
+            for noun, own, counts, accepted in self.frame[rows].iter_rows()
+        ]
+
+
+@dataclass(frozen=True)
+class Matrix:
     patterns: list[PatternColumn]
-    noun_count: int
-    nouns: list[NounRow]  # commonest first
+    nouns: Nouns
     accepting: list[int]  # how many nouns accept no pattern, one, two and so on
 
 
@@ -46,7 +64,6 @@ def variation_matrix(
     slot: str = "last",
     counts: str = "freq",
     accepted: int = DEFAULT_ACCEPTED,
-    rows: slice = slice(None),
 ) -> Matrix:
     """A candidate's pattern is its words with N for its first or last noun.
 
@@ -54,8 +71,10 @@ def variation_matrix(
     """
     if not 1 <= columns <= MAX_PATTERNS:
         raise InputError(f"a matrix has from 1 to {MAX_PATTERNS} columns", field="columns")
-    if accepted < 1:
+    if not 1 <= accepted < 2**63:
         raise InputError("a pattern is accepted from a count of 1 or more", field="accepted")
+    if slot not in ("first", "last"):
+        raise InputError(f"{SLOT} is the first or the last noun", field="slot")
     cells = _cells(candidates, slot, counts)
     names = _chosen(cells, patterns, columns)
     count = pl.col("count")
@@ -74,25 +93,21 @@ def variation_matrix(
             PatternColumn(pattern=name, preferred_by=preferring[name], accepted_by=accepting[name])
             for name in names
         ],
-        noun_count=nouns.height,
-        nouns=[
-            _row(noun, dict(zip(own, figures, strict=True)), names, accepts)
-            for noun, own, figures, accepts in nouns[rows].iter_rows()
-        ],
+        nouns=Nouns(nouns, names),
         accepting=[numbers[number] for number in range(len(names) + 1)],
     )
 
 
 def matrix_table(matrix: Matrix) -> tuple[list[str], list[list[str | int | float]]]:
     """The header and rows of the matrix as a file."""
-    names = [column["pattern"] for column in matrix["patterns"]]
+    names = matrix.nouns.patterns
     header = ["noun", *names, "total", "preferred", "accepted", "lexicalised", "entropy"]
     return header, [
         [
             *(row["noun"], *row["counts"], row["total"], "; ".join(row["preferred"])),
             *(row["accepted"], "yes" if row["lexicalised"] else "no", round(row["entropy"], 6)),
         ]
-        for row in matrix["nouns"]
+        for row in matrix.nouns[:]
     ]
 
 
@@ -133,11 +148,11 @@ def _chosen(cells: pl.DataFrame, patterns: Sequence[str], columns: int) -> list[
         return ranked["pattern"].head(columns).to_list()
     names = list(dict.fromkeys(" ".join(pattern.split()) for pattern in patterns))
     if len(names) > MAX_PATTERNS:
-        raise InputError(f"a matrix may have {MAX_PATTERNS} patterns", field="pattern")
+        raise InputError(f"a matrix may have {MAX_PATTERNS} patterns", field="patterns")
     for name in names:
         if name.split().count(SLOT) != 1:
             cause = f"“{name}” needs one {SLOT} for the noun, as in “make {SLOT}”"
-            raise InputError(cause, field="pattern")
+            raise InputError(cause, field="patterns")
     known = {name.lower(): name for name in cells["pattern"].unique().sort()}
     return list(dict.fromkeys(known.get(name.lower(), name) for name in names))
 

@@ -1,6 +1,7 @@
 """The grammatical relations of a word sketch, and where a word stands in each."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -130,6 +131,37 @@ def basis(corpus: Corpus) -> str:
 def pairs_of(corpus: Corpus, nodes: np.ndarray) -> Iterator[Pairs]:
     find = {"dependencies": _by_dependencies, "tags": _by_tags, "neighbours": _by_neighbours}
     return find[basis(corpus)](corpus, nodes)
+
+
+def query(corpus: Corpus, relation: Relation, head: str, link: str, dependent: str) -> str:
+    """CQL for a relation between words that meet these conditions."""
+
+    def tags(names: Iterable[str]) -> str:
+        return f'upos="{"|".join(names)}"'
+
+    if relation.link:
+        link = f"[{link} & {tags(relation.link[1:])}]"
+    if basis(corpus) == "neighbours":
+        return f"[{head}] [{dependent}]"
+    if basis(corpus) == "dependencies":
+        tests = [dependent, tags(relation.dependents)] if relation.dependents else [dependent]
+        if relation.name == "noun":
+            tests.append('!child.(deprel="case" & upos="ADP")')
+        below = f"[{' & '.join(tests)}]"
+        below = f"({below} >{relation.link[0]} {link})" if relation.link else below
+        return f'[{head}] >"{"|".join(map(escaped, _labels(corpus, relation)))}" {below}'
+    rows = []
+    for shape in _shapes(corpus, relation):
+        left, right = (head, dependent) if shape.head_is_left else (dependent, head)
+        skipped = f"~[{tags(shape.skipped)}]{{0,{MAX_SKIPPED}}}" if shape.skipped else ""
+        row = [f"[{left} & {tags(shape.left)}]", link, skipped, f"[{right} & {tags(shape.right)}]"]
+        rows.append(" ".join(filter(None, row)))
+    return " | ".join(rows)
+
+
+def escaped(text: str) -> str:
+    """Text that matches itself as a CQL value."""
+    return re.sub(r'[\\.+*?()|\[\]{}^$"]', r"\\\g<0>", text)
 
 
 def _labels(corpus: Corpus, relation: Relation) -> list[str]:

@@ -5,11 +5,20 @@ from typing import TypedDict
 import numpy as np
 import polars as pl
 
-from acquisition.collocations.relations import NEIGHBOURS, RELATIONS, Relation, basis, pairs_of
+from acquisition.collocations.relations import (
+    NEIGHBOURS,
+    RELATIONS,
+    Relation,
+    basis,
+    escaped,
+    pairs_of,
+    query,
+)
 from acquisition.corpus import display, layout
 from acquisition.corpus.index import Corpus
 from workspace.errors import InputError
 
+DEFAULT_MIN_FREQ = 2
 DEFAULT_TOP, MAX_TOP = 12, 500
 # A collocate's spelling is the commonest in this many of its occurrences.
 _SPELLING_SAMPLE = 50
@@ -21,6 +30,7 @@ class Collocate(TypedDict):
     form: str
     freq: int
     logdice: float
+    query: str  # CQL for its concordance
 
 
 class SketchRelation(TypedDict):
@@ -41,7 +51,12 @@ class Sketch(TypedDict):
 
 
 def word_sketch(
-    corpus: Corpus, word: str, pos: str = "", *, min_freq: int = 2, top: int = DEFAULT_TOP
+    corpus: Corpus,
+    word: str,
+    pos: str = "",
+    *,
+    min_freq: int = DEFAULT_MIN_FREQ,
+    top: int = DEFAULT_TOP,
 ) -> Sketch:
     """The sketch of a lemma, or of a form's lemma, under `pos` or else its commonest tag."""
     if not 1 <= top <= MAX_TOP:
@@ -80,6 +95,7 @@ def word_sketch(
                 corpus,
                 relation,
                 as_head,
+                pos,
                 _strongest(corpus, pl.concat(found[relation, as_head]), freq, min_freq, top),
             ),
         )
@@ -139,7 +155,7 @@ def _strongest(
     counted = pairs.group_by(kind).agg(
         freq=pl.len(), head_first=(pl.col("head") < pl.col("dependent")).mean() >= 0.5
     )
-    counted = counted.filter(pl.col("freq") >= min_freq)
+    counted = counted.filter(pl.col("freq") >= min(min_freq, corpus.size))
     totals = freq + corpus.keys().counts[counted["collocate"].to_numpy()]
     logdice = 14 + np.log2(2 * counted["freq"].to_numpy().astype(float) / totals)
     best = counted.with_columns(logdice=logdice).sort(-pl.col("logdice"), *kind).head(top)
@@ -148,7 +164,7 @@ def _strongest(
 
 
 def _collocates(
-    corpus: Corpus, relation: Relation, as_head: bool, best: pl.DataFrame
+    corpus: Corpus, relation: Relation, as_head: bool, pos: str, best: pl.DataFrame
 ) -> list[Collocate]:
     if best.is_empty():
         return []
@@ -161,6 +177,9 @@ def _collocates(
     for row, form in zip(best.iter_rows(named=True), forms["form"], strict=True):
         words = keys.text(keys.at(np.array([row[role][0] for role in roles]))).to_list()
         head_first = row["head_first"] if relation.head_first is None else relation.head_first
+        tests = [f'lemma="{escaped(word)}"%c' for word in words]
+        tests[0 if as_head else -1] += f' & upos="{escaped(pos)}"' if pos else ""
+        link = tests[1] if relation.link else ""
         collocates.append(
             Collocate(
                 collocate=" ".join(words[1:] if as_head else words[:-1]),
@@ -168,6 +187,7 @@ def _collocates(
                 form=form,
                 freq=row["freq"],
                 logdice=row["logdice"],
+                query=query(corpus, relation, tests[0], link, tests[-1]),
             )
         )
     return collocates

@@ -1,14 +1,17 @@
 """Which candidates meet which entries of a gold list."""
 
-import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
 from acquisition.analysis.dictionary import dictionary_for
 from acquisition.analysis.headwords import analyse_headwords
+from acquisition.corpus.index import Corpus
+from acquisition.extraction.locate import count_rows
 from acquisition.languages import Language
+from workspace.errors import InputError
 
 # Tokenisers disagree on whether a hyphen or an apostrophe stands apart, and lists on gaps.
 _LOOSE = ((r" ?- ?", "-"), (r" ?' ?", "'"), (r" (…|\.\.\.) ", " "))
@@ -17,8 +20,14 @@ _LOOSE = ((r" ?- ?", "-"), (r" ?' ?", "'"), (r" (…|\.\.\.) ", " "))
 @dataclass(frozen=True)
 class Gold:
     entries: list[str]  # distinct, as they were written
-    keys: pl.DataFrame  # each `key` under which an `entry`, by its number, can be met
+    spellings: pl.DataFrame  # each folded `text` by which an `entry`, by its number, is met
     language: Language
+    unattested: int = 0  # entries left out because the corpus lacks them
+
+    @cached_property
+    def keys(self) -> pl.DataFrame:
+        key = comparable(self.spellings["text"], self.language)
+        return self.spellings.select("entry", key=key).unique()
 
     def meetings(self, candidates: pl.DataFrame, lemmatise: bool = False) -> pl.DataFrame:
         """Each `row` of the candidates with each `entry` that its key or its form spells."""
@@ -41,6 +50,26 @@ class Gold:
         return comparable(candidates["expression"], self.language).is_in(list(parts))
 
 
+def attested_gold(gold: Gold, corpus: Corpus, at_least: int, met: pl.Series) -> Gold:
+    """The entries whose words stand in a row so often, and those `met` by a candidate."""
+    if not gold.language.spaced:
+        raise InputError("entries cannot be counted in a language without spaces", field="attested")
+    words = gold.spellings.with_columns(pl.col("text").str.split(" "))
+    words = words.with_columns(length=pl.col("text").list.len())
+    by_length, kept = words.partition_by("length", as_dict=True), [met]
+    for keys in (corpus.keys(), corpus.keys("word")):
+        wanted = {
+            n: keys.find(each["text"].explode()).reshape(-1, n).T
+            for (n,), each in by_length.items()
+        }
+        for n, counts in count_rows(keys, wanted, corpus.shards).items():
+            kept.append(by_length[n,]["entry"].filter(counts >= at_least))
+    numbers = pl.concat(kept).unique().sort().to_frame("old").with_row_index("entry")
+    renumbered = gold.spellings.rename({"entry": "old"}).join(numbers, on="old").drop("old")
+    entries = [gold.entries[number] for number in numbers["old"]]
+    return Gold(entries, renumbered, gold.language, len(gold.entries) - len(entries))
+
+
 def comparable(texts: pl.Series, language: Language) -> pl.Series:
     key = language.fold_column(pl.first())
     keys = texts.to_frame().select(key).to_series()
@@ -53,19 +82,29 @@ def comparable(texts: pl.Series, language: Language) -> pl.Series:
     return keys.scatter(loose, tightened) if len(loose) else keys
 
 
-def listed_gold(texts: Iterable[str], language: Language) -> Gold:
-    """Entries as people write them. Each is met as written, as tokenised and by its lemmas."""
-    written = pl.Series([re.sub(r"\s+", " ", text).strip() for text in texts], dtype=pl.String)
+def listed_gold(
+    texts: Iterable[str], language: Language, known_keys: Mapping[str, str] | None = None
+) -> Gold:
+    """Entries as people write them. Each is met as written, as tokenised and by its lemmas.
+
+    `known_keys` saves analysing again the texts that were analysed when their list was imported.
+    """
+    written = pl.Series([" ".join(text.split()) for text in texts], dtype=pl.String)
     entries = written.filter(comparable(written, language).is_first_distinct()).to_list()
     spellings = list(enumerate(entries))
-    if language.spaced:
-        # Capitals would make the tagger take "Human Rights" for a name, and leave it plural.
-        typed = spellings + [(n, text.lower()) for n, text in spellings if text != text.lower()]
-        analysed = analyse_headwords([text for _, text in typed], language)
-        for (number, _), words in zip(typed, analysed, strict=True):
-            spellings.append((number, " ".join(word.form for word in words)))
-            spellings.append((number, " ".join(word.lemma for word in words)))
-    return _gold(entries, spellings, language)
+    if not language.spaced:
+        return _gold(entries, spellings, language)
+    # Capitals would make the tagger take "Human Rights" for a name, and leave it plural.
+    typed = spellings + [(n, text.lower()) for n, text in spellings if text != text.lower()]
+    keys = dict(known_keys or {})
+    unknown = [text for _, text in typed if text not in keys]
+    for text, words in zip(unknown, analyse_headwords(unknown, language), strict=True):
+        keys[text] = " ".join(word.lemma for word in words)
+    punctuated = [(n, text) for n, text in spellings if not text.replace(" ", "").isalnum()]
+    tokenised = analyse_headwords([text for _, text in punctuated], language, "lemmas")
+    for (number, _), words in zip(punctuated, tokenised, strict=True):
+        spellings.append((number, " ".join(word.form for word in words)))
+    return _gold(entries, spellings + [(n, keys[text]) for n, text in typed], language)
 
 
 def keyed_gold(keys: Collection[str], language: Language) -> Gold:
@@ -75,8 +114,8 @@ def keyed_gold(keys: Collection[str], language: Language) -> Gold:
 
 
 def _gold(entries: list[str], spellings: list[tuple[int, str]], language: Language) -> Gold:
-    keys = pl.DataFrame(spellings, schema={"entry": pl.UInt32, "key": pl.String}, orient="row")
-    return Gold(entries, keys.with_columns(comparable(keys["key"], language)).unique(), language)
+    rows = pl.DataFrame(spellings, schema={"entry": pl.UInt32, "text": pl.String}, orient="row")
+    return Gold(entries, rows.with_columns(language.fold_column(pl.col("text"))).unique(), language)
 
 
 def _dictionary_lemmas(texts: pl.Series, language: Language) -> pl.Series:

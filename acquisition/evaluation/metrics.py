@@ -1,15 +1,17 @@
 """Precision, recall and average precision. A figure with nothing to divide by is None."""
 
 import zlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
 import numpy as np
 import polars as pl
 
 from acquisition.candidate_files import score_columns
-from acquisition.evaluation.gold import Gold, comparable, keyed_gold
+from acquisition.corpus.index import Corpus
+from acquisition.evaluation.gold import Gold, attested_gold, keyed_gold
 from acquisition.languages import Language
+from acquisition.measures import MEASURES
 
 CUT_OFFS = (10, 50, 100, 500, 1000)
 CURVE_POINTS = 200
@@ -40,6 +42,7 @@ class Ranking(TypedDict):
 class Evaluation(TypedDict):
     candidates: int
     gold: int
+    unattested: int  # entries left out of `gold` because the corpus lacks them
     true_positives: int  # candidates that are in the gold list
     gold_found: int  # entries that a candidate meets; two taggings of one entry find it once
     precision: float | None
@@ -59,13 +62,15 @@ def evaluate(
     gold: Gold,
     *,
     cut_offs: Sequence[int] = CUT_OFFS,
-    ascending: Collection[str] = (),
     lemmatise: bool = False,
+    attested_in: tuple[Corpus, int] | None = None,
 ) -> Evaluation:
     """Score the list in its own order, in that of each of its measures, and shuffled.
 
-    `ascending` names the measures in which low is good.
+    `attested_in` keeps only the entries that occur so often in a corpus.
     """
+    if attested_in:
+        gold = attested_gold(gold, *attested_in, gold.meetings(candidates, lemmatise)["entry"])
     count, size = candidates.height, len(gold.entries)
     meetings = gold.meetings(candidates, lemmatise)
     rows, entries = meetings["row"].to_numpy(), meetings["entry"].to_numpy()
@@ -87,7 +92,9 @@ def evaluate(
     for name in score_columns(candidates):
         if candidates[name].count():
             scores = candidates[name].gather(shuffled)
-            order = _stable_order(scores, descending=name not in ascending)
+            order = _stable_order(
+                scores, descending=not (name in MEASURES and MEASURES[name].ascending)
+            )
             rankings.append(ranking(name, shuffled[order], candidates[name]))
     rankings.append(ranking(RANDOM, shuffled))
 
@@ -99,6 +106,7 @@ def evaluate(
     return Evaluation(
         candidates=count,
         gold=size,
+        unattested=gold.unattested,
         true_positives=true,
         gold_found=found,
         precision=precision,
@@ -118,17 +126,16 @@ def evaluate_decided(
     candidates: pl.DataFrame,
     decisions: Mapping[str, bool],
     language: Language,
-    *,
-    ascending: Collection[str] = (),
 ) -> Evaluation:
     """Evaluate the candidates that were decided, given whether each key was admitted.
 
     An undecided candidate is neither true nor false, so it is left out.
     """
-    decided = comparable(pl.Series(list(decisions), dtype=pl.String), language).implode()
-    judged = candidates.filter(comparable(candidates["expression"], language).is_in(decided))
+    # A run by word form has several candidates for one expression.
+    keys = candidates["identity" if "identity" in candidates else "expression"]
+    judged = candidates.with_columns(expression=keys).filter(keys.is_in(list(decisions)))
     gold = keyed_gold([key for key, admitted in decisions.items() if admitted], language)
-    return evaluate(judged.drop("form", strict=False), gold, ascending=ascending)
+    return evaluate(judged.drop("form", strict=False), gold)
 
 
 def _shuffle(expressions: pl.Series) -> np.ndarray:

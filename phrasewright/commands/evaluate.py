@@ -10,6 +10,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from phrasewright.reading import add_read_options
 from phrasewright.terminal import add_output_option, note, output
 from workspace.errors import InputError
 
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("candidates", type=Path, metavar="CANDIDATES", help="the list, best first")
     parser.add_argument("--gold", type=Path, required=True, metavar="FILE", help="the true ones")
-    parser.add_argument("--language", metavar="CODE", help="by default, recognised from the lists")
     parser.add_argument(
         "--lemmatise",
         action="store_true",
@@ -29,9 +29,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--at", type=_cut_offs, metavar="K,K", help="give precision at these numbers of candidates"
     )
+    parser.add_argument(
+        "--corpus", nargs="+", type=Path, help="count only the gold entries that occur here"
+    )
+    parser.add_argument(
+        "--attested", type=int, default=1, metavar="N", help="how often they must occur (1)"
+    )
     parser.add_argument("--json", action="store_true", help="write JSON, with the curves")
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="draw the curves here")
     add_output_option(parser)
+    add_read_options(parser)
 
 
 def _cut_offs(text: str) -> list[int]:
@@ -43,11 +50,15 @@ def _cut_offs(text: str) -> list[int]:
 def run(args: argparse.Namespace) -> None:
     from acquisition.analysis.other_languages import recognise_language
     from acquisition.candidate_files.reading import read_candidates
+    from acquisition.corpus.combined import combine
     from acquisition.evaluation.chart import draw_curves
     from acquisition.evaluation.gold import listed_gold
     from acquisition.evaluation.metrics import CUT_OFFS, evaluate
     from acquisition.languages import get_language
+    from phrasewright.corpora import opened
 
+    if args.attested != 1 and not args.corpus:
+        raise InputError("--attested needs the corpus to count in: give --corpus")
     language = get_language(args.language)
     candidates = read_candidates(args.candidates, code_page=language.code_page)
     entries = read_candidates(args.gold, code_page=language.code_page)["expression"]
@@ -58,7 +69,14 @@ def run(args: argparse.Namespace) -> None:
         language = recognise_language(" ".join(sample))
         note(f"Language: {language.name}. If that is wrong, give --language.")
     gold = listed_gold(entries, language)
-    result = evaluate(candidates, gold, cut_offs=args.at or CUT_OFFS, lemmatise=args.lemmatise)
+    with opened(args.corpus or [], args, frozenset({"word", "lemma"})) as corpora:
+        result = evaluate(
+            candidates,
+            gold,
+            cut_offs=args.at or CUT_OFFS,
+            lemmatise=args.lemmatise,
+            attested_in=(combine(corpora, language.code), args.attested) if corpora else None,
+        )
     with output(args.output) as stream:
         if args.chart:
             with output(args.chart) as chart:
@@ -87,7 +105,8 @@ def _report(result: "Evaluation") -> str:
     lines = [
         f"Candidates      {result['candidates']}",
         f"True positives  {result['true_positives']}",
-        f"Gold entries    {result['gold']}, of which {result['gold_found']} found",
+        f"Gold entries    {result['gold']}, of which {result['gold_found']} found"
+        + (f"; {result['unattested']} more are not attested" if result["unattested"] else ""),
         f"Fragments       {result['fragments']} false candidates are part of an entry",
         f"Precision       {share(result['precision'])}",
         f"Recall          {share(result['recall'])}",

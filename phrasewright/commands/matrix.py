@@ -38,7 +38,8 @@ def run(args: argparse.Namespace) -> None:
     suffix = args.output.suffix.lower()[1:] if args.output else ""
     with output(args.output) as stream:
         if args.json:
-            stream.write(json.dumps(matrix, ensure_ascii=False).encode() + b"\n")
+            whole = {**vars(matrix), "nouns": matrix.nouns[:]}
+            stream.write(json.dumps(whole, ensure_ascii=False).encode() + b"\n")
         else:
             format = suffix if suffix in CONTENT_TYPES else "tsv"
             stream.writelines(write_table(*matrix_table(matrix), format))

@@ -14,7 +14,10 @@ from acquisition.collocations.sketch import word_sketch
 from acquisition.collocations.xtract import strong, typical_offsets, xtract
 from acquisition.corpus.build import build_index
 from acquisition.corpus.tokens import Token, blocks_of
+from acquisition.evidence.concordance import View, pattern_concordance
+from acquisition.readers import ReadOptions, read_corpus
 from phrasewright.cli import main
+from tests.support import shared
 from workspace.errors import InputError
 
 
@@ -191,13 +194,13 @@ FEELINGS = pl.DataFrame(
 
 def test_matrix_of_the_published_row():
     matrix = variation_matrix(FEELINGS)
-    conscience, fear, pity = matrix["nouns"]
+    conscience, fear, pity = matrix.nouns[:]
     assert (conscience["preferred"], conscience["accepted"]) == (["ter N de"], 4)
     assert conscience["entropy"] == pytest.approx(0.02705201)
     assert fear["preferred"] == ["ter N de", "sentir N de"]
     assert [row["lexicalised"] for row in (conscience, fear, pity)] == [False, False, True]
-    assert matrix["patterns"][0] == {"pattern": "ter N de", "preferred_by": 3, "accepted_by": 2}
-    assert matrix["accepting"] == [1, 0, 1, 0, 1, 0]
+    assert matrix.patterns[0] == {"pattern": "ter N de", "preferred_by": 3, "accepted_by": 2}
+    assert matrix.accepting == [1, 0, 1, 0, 1, 0]
 
 
 def test_matrix_command_takes_named_patterns(tmp_path, capsys):
@@ -212,3 +215,37 @@ def test_matrix_command_takes_named_patterns(tmp_path, capsys):
     assert capsys.readouterr().out.splitlines()[2] == "medo\t5\t5\tter N de\t1\tyes\t0.0"
     with pytest.raises(InputError, match="needs one N"):
         variation_matrix(FEELINGS, patterns=["ter de"])
+
+
+@pytest.mark.parametrize("columns", [None, ["word", "lemma", "upos"], ["word", "lemma"]])
+@pytest.mark.parametrize(
+    ("treebank", "words"),
+    [
+        ("ud-english-ewt/en_ewt-ud-dev.conllu.gz", ["time", "go", "good"]),
+        ("ud-french-sequoia/fr_sequoia-ud-dev.conllu", ["cas", "faire"]),
+    ],
+)
+def test_the_matcher_finds_what_a_sketch_counts(tmp_path, treebank, words, columns):
+    language = treebank.partition("/")[2][:2]
+    blocks = read_corpus([shared(f"data/{treebank}")], ReadOptions(language=language))
+    corpus = build_index(blocks, tmp_path / "index", language=language, columns=columns)
+    for word in words:
+        for relation in word_sketch(corpus, word, min_freq=1, top=3)["relations"]:
+            for each in relation["collocates"]:
+                found = pattern_concordance(corpus, [each["query"]], View(limit=1))
+                assert found["total"] == each["freq"], each["query"]
+
+
+def test_a_words_marks_stay_text_in_its_query(tmp_path):
+    corpus = corpus_of(tmp_path, ['c++//NOUN a"b\\.//NOUN', "c//NOUN ab//NOUN"])
+    [each] = word_sketch(corpus, "C++", min_freq=1)["relations"][0]["collocates"]
+    assert pattern_concordance(corpus, [each["query"]], View())["total"] == 1
+
+
+def test_sketch_command(tmp_path, capsys):
+    main(["sketch", str(corpus_of(tmp_path, PARSED).folder), "--lemma", "made", "--top", "1"])
+    printed = capsys.readouterr()
+    assert printed.out.splitlines()[1].startswith(
+        "Objects\tmake decision\tdecision\tmade … decision\t6"
+    )
+    assert "make VERB: 9 occurrences" in printed.err

@@ -8,6 +8,7 @@ import pytest
 
 from acquisition.count_tables import reading
 from acquisition.count_tables.reading import CountFiles
+from acquisition.count_tables.scores import with_table_scores
 from acquisition.count_tables.tables import look_up, store
 from acquisition.languages import get_language
 from workspace.errors import InputError
@@ -100,3 +101,41 @@ def test_bad_counts_are_refused_and_nothing_is_kept(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         store(files(tmp_path, grams=text), tmp_path / "kept")
     assert [path.name for path in tmp_path.iterdir()] == ["grams"]
+
+
+def test_scores_are_the_published_ones(tmp_path):
+    counts = {
+        "Chinese": 1.46e9,
+        "hamster": 4.26e7,
+        "ovary": 1.23e7,
+        "Chinese hamster ovary": 723000,
+        "i": 2816,
+        "will": 1093,
+        "be": 2535,
+        "i will": 34,
+        "will be": 312,
+        "i will be": 5,
+        "x": 9,
+        "-": 9,
+        "ray": 9,
+        "x - ray": 4,
+    }
+    text = "".join(f"{ngram}\t{count:.0f}\n" for ngram, count in counts.items())
+    small = "".join(text.splitlines(keepends=True)[4:])
+    candidates = pl.DataFrame(
+        {
+            "expression": ["chinese hamster ovary", "i will be", "x - ray", "be will", "a b c d"],
+            "form": ["Chinese hamster ovary", "I will be", "X-ray", "be will", "a b c d"],
+        }
+    )
+    tables = {
+        "web": files(tmp_path, 55 * 10**9, web=text),
+        "books": files(tmp_path, 414602, books=small),
+    }
+    scored = with_table_scores(candidates, tables, ENGLISH, ["t", "pmi", "ll", "mle", "c_value"])
+    assert scored["freq_web"].to_list() == [723000, 5, 4, 0, None]
+    assert scored.select("t_web", "pmi_web").row(0) == pytest.approx((849.996644814, 11.481235))
+    assert scored["ll_books"][1] == pytest.approx(2.852443)
+    assert scored.select("mle_web", "pmi_web").rows()[3:] == [(0, None), (None, None)]
+    assert "c_value_web" not in scored
+    assert with_table_scores(candidates.clear(), tables, ENGLISH, ["t"]).columns[-1] == "t_books"

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from lxml import etree
 from sklearn.metrics import average_precision_score
 
+from acquisition.candidate_files.reading import read_candidates
 from acquisition.evaluation.chart import draw_curves
 from acquisition.evaluation.gold import keyed_gold, listed_gold
 from acquisition.evaluation.metrics import evaluate, evaluate_decided
@@ -44,7 +45,7 @@ def test_worked_example():
 def test_average_precision_agrees_with_scikit_learn(truths, draw):
     scores = draw.sample(range(1000), len(truths))
     low = [-score for score in scores]
-    result = evaluate(*ranked(truths, pmi=scores, entropy=low), ascending=["entropy"])
+    result = evaluate(*ranked(truths, pmi=scores, entropy=low))
     for name in ("pmi", "entropy"):
         assert by_measure(result)[name]["average_precision"] == pytest.approx(
             average_precision_score(truths, scores)
@@ -131,3 +132,26 @@ def test_the_command_reports_and_draws(tmp_path, capsys):
     main(["evaluate", f"{tmp_path}/list.tsv", "--gold", f"{tmp_path}/gold.txt", f"--chart={chart}"])
     assert "F1              0.5000" in capsys.readouterr().out
     assert etree.parse(chart).getroot().tag.endswith("svg")
+
+
+def test_recall_can_be_of_the_entries_that_the_corpus_has(tmp_path, capsys):
+    (tmp_path / "text.txt").write_text("Red tape hurts. We saw blue moons. Blue moons are rare.")
+    (tmp_path / "list.txt").write_text("red tape\n")
+    (tmp_path / "gold.txt").write_text("hot dog\nred tape\nblue moon\ntape hurts\n")
+    arguments = ["evaluate", f"{tmp_path}/list.txt", "--gold", f"{tmp_path}/gold.txt", "--json"]
+    for least, missed in [("1", ["blue moon", "tape hurts"]), ("2", ["blue moon"])]:
+        main([*arguments, "--corpus", f"{tmp_path}/text.txt", "--attested", least])
+        result = json.loads(capsys.readouterr().out)
+        assert (result["missed"], result["true_positives"]) == (missed, 1)
+        assert result["gold"] + result["unattested"] == 4
+
+
+def test_the_genia_experiment_from_corpus_to_figures(tmp_path, capsys):
+    genia, found = shared("data/mwetoolkit-genia"), tmp_path / "candidates.xml"
+    options = ["--key", "word", "--by-pos", "--keep-case", "-o", str(found)]
+    main(["extract", f"{genia}/corpus.xml", "--patterns", f"{genia}/patterns.xml", *options])
+    columns = ["expression", "freq", "word_freqs", "corpus_size"]
+    ours, theirs = read_candidates(found), read_candidates(genia / "expected/eval.xml.gz")
+    assert sorted(ours.select(columns).rows()) == sorted(theirs.select(columns).rows())
+    main(["evaluate", str(found), "--gold", f"{genia}/reference.xml", "--json"])
+    assert json.loads(capsys.readouterr().out)["true_positives"] == 136
