@@ -121,7 +121,7 @@ def test_a_later_round_overrules_and_another_question_does_not(lexicon, team):
     study = Study(team).vote(ann="yes", bob="yes")
     Study(team, name="Feelings", template="sentiment").vote(ann="no", bob="no")
     assert lexicon.headwords() == ["human rights"]
-    rounds.round_start(by=team.manager, campaign=study.campaign, again=["human right"])
+    rounds.round_start(by=team.manager, campaign=study.campaign, again=["yes"])
     study.campaign = team.project.campaigns.get(name="First")
     study.vote(ann="no", bob="no")
     assert lexicon.headwords() == []
