@@ -1,5 +1,6 @@
 """Telling which language a passage is in, by its function words and its script."""
 
+import math
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -36,6 +37,12 @@ def _votes(words: Iterable[str]) -> Counter[str]:
     return Counter([code for word in words if word in index for code in index[word]])
 
 
+def _likeliest(votes: Counter[str]) -> str:
+    """A long list collects votes by chance, so each of its votes counts for less."""
+    weights = {code: 1 / math.log(len(get_language(code).stop_words)) for code in sorted(votes)}
+    return max(weights, key=lambda code: votes[code] * weights[code], default="en")
+
+
 def recognise_language(text: str) -> Language:
     """The language of a text that came without one. English unless another clearly leads."""
     scripts = Counter(_script(letter) for letter in text if letter.isalpha())
@@ -44,7 +51,7 @@ def recognise_language(text: str) -> Language:
             return get_language(code)
     words = get_language(None).fold(text).split()
     votes, variety = _votes(words), _votes(set(words))
-    best = max(votes, key=lambda code: votes[code], default="en")
+    best = _likeliest(votes)
     leads = votes[best] > max(1.5 * votes["en"], 0.1 * len(words)) and variety[best] >= 3
     return get_language(best if leads else "en")
 
@@ -71,7 +78,8 @@ class Stranger:
             return None
         votes = _votes(set(others))
         votes.pop(self.language.base, None)
-        code, count = (votes.most_common(1) or [("", 0)])[0]
+        code = _likeliest(votes)
+        count = votes[code]
         strange = sum(len(word) for word in others if _script(word[0]) not in self._scripts)
         if not own and strange > 0.7 * sum(map(len, words)):
             return get_language(code).name if count > 1 else OTHER_SCRIPT

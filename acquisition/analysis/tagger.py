@@ -15,7 +15,7 @@ from workspace.progress import Progress
 
 _ITERATIONS = 50
 _TRAINING = {"c1": 0.02, "c2": 0.05, "max_iterations": _ITERATIONS}
-_OUTSIDE = ([], "<>", "<>", "<>")
+_OUTSIDE: tuple[list[str], str, str, str] = ([], "<>", "<>", "<>")
 
 
 class Features:

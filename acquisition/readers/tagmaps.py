@@ -62,7 +62,7 @@ def with_universal_tags(
     own = TagMap("", options.tags)
     choice: tuple[str, str | None] | None = None
     for block in blocks:
-        layers = [c for c in ("upos", "xpos") if c in block.columns and block[c].count()]
+        layers: list[str] = [c for c in ("upos", "xpos") if c in block.columns and block[c].count()]
         if not layers:
             yield block
             continue

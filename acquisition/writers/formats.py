@@ -86,7 +86,7 @@ def moses(blocks: Iterable[Block]) -> Iterator[str]:
         f.str.replace_many(escapes) for f in (pl.col("word"), pl.col("lemma"), _TAG, _SYNTAX)
     )
     word = cells(*factors, empty="", separator="|")
-    return (joined(block, word, where(LAST, "\n").otherwise(pl.lit(" "))) for block in blocks)
+    return (joined(block, word, where(LAST, "\n"), where(~LAST, " ")) for block in blocks)
 
 
 def mwetoolkit(blocks: Iterable[Block]) -> Iterator[str]:

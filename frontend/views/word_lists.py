@@ -44,8 +44,11 @@ def word_list_preview(request: HttpRequest, project_id: int) -> HttpResponse:
     form, preview = WordListForm(**posted(request)), None
     if form.is_valid():
         # A column belongs to the file and the header that it was chosen with.
-        stale = {"file": {"column": "", "header": None}, "header": {"column": ""}}
-        arguments = form.cleaned_data | stale.get(request.headers.get("HX-Trigger-Name", ""), {})
+        arguments, changed = form.cleaned_data, request.headers.get("HX-Trigger-Name")
+        if changed in ("file", "header"):
+            arguments["column"] = ""
+        if changed == "file":
+            arguments["header"] = None
         with refusals_on(form):
             preview = word_lists.word_list_preview(by=by, **arguments)
     return project_page(request, by, "word_lists/preview.html", form=form, preview=preview)

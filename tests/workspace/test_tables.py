@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.documents import zipped
 from workspace.errors import InputError
 from workspace.tables import read_expressions, read_table, write_table
-from workspace.tables.formulas import guard, guard_column
+from workspace.tables.formulas import guard, guard_column, unguard_column
 
 HEADER = ["item", "ann", "bob"]
 ROWS = [["crème brûlée", "yes", "no"], ["hot dog", "yes", ""], ["well, well", "no", "no"]]
@@ -149,3 +149,4 @@ def test_cells_stay_text_in_a_spreadsheet():
 @given(CELLS)
 def test_columns_are_guarded_like_cells(text):
     assert pl.select(guard_column(pl.lit(text))).item() == guard(text)
+    assert pl.select(unguard_column(pl.lit(guard(text)))).item() == text

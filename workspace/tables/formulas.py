@@ -20,5 +20,9 @@ def guard_column(column: "pl.Expr") -> "pl.Expr":
     return column.str.replace(_FORMULA, "'${1}")
 
 
+def unguard_column(column: "pl.Expr") -> "pl.Expr":
+    return column.str.replace(f"^'{_FORMULA[1:]}", "${1}")
+
+
 def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and _starts_formula(text) else text

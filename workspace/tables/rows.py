@@ -8,7 +8,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workspace.errors import InputError
 from workspace.tables.formulas import unguard
@@ -61,14 +61,18 @@ def read_rows(
         return list(_filled(_split(text, separator, name, quoted=False)))
 
 
-def _split(text: str, separator: str, name: str, quoted: bool) -> Iterator[Row]:
-    reader = csv.reader(
+def _reader(text: str, separator: str, quoted: bool, strict: bool = False) -> Any:
+    return csv.reader(
         io.StringIO(text),
         delimiter=separator,
         skipinitialspace=True,
-        strict=True,
+        strict=strict,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
     )
+
+
+def _split(text: str, separator: str, name: str, quoted: bool) -> Iterator[Row]:
+    reader = _reader(text, separator, quoted, strict=True)
     line = 1
     try:
         for cells in reader:
@@ -99,10 +103,7 @@ def _find_separator(text: str, is_known: Callable[[str], bool]) -> str:
     sample = text[:MAX_CELL_CHARACTERS]
     best, best_score = _NO_SEPARATOR, (0, 0)
     for separator in SEPARATORS:
-        quoting = csv.QUOTE_NONE if separator == "\t" and '"\t' not in sample else csv.QUOTE_MINIMAL
-        reader = csv.reader(
-            io.StringIO(sample), delimiter=separator, skipinitialspace=True, quoting=quoting
-        )
+        reader = _reader(sample, separator, quoted=separator != "\t" or '"\t' in sample)
         rows = list(islice((row for row in reader if "".join(row).strip()), _SAMPLE_ROWS))
         split = [number for number, row in enumerate(rows) if len(row) > 1]
         if not split:
