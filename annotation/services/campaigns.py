@@ -80,7 +80,9 @@ def campaign_planned(by: Member, setup: Setup, annotators: int) -> Campaign:
         )
     )
     rule = setup.rule or ("weighted" if setup.cutoff is not None else rule)
-    if rule not in RULES or (setup.cutoff is not None and rule != "weighted"):
+    if rule not in RULES:
+        raise InputError(_("That is not one of the admission rules."), field="rule")
+    if setup.cutoff is not None and rule != "weighted":
         raise InputError(_("A cut-off goes only with the weighted rule."), field="cutoff")
     return Campaign(
         project=by.project,

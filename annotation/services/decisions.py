@@ -172,12 +172,15 @@ def _decide(
     if cause and cause not in Decision.Cause.values:
         raise InputError(_("That is not one of the causes."), field="cause")
     campaign, kind = sheet.campaign, ITEM_KINDS[sheet.campaign.kind]
+    voted = kind.merged_answers(campaign, label, sheet.having(JUDGED))
     if answers:
         answers = kind.checked_answers(campaign, sheet.item, label, answers, complete=False)
+        # Questions that the adjudicator left open keep the votes' answer, where it still applies.
+        voted = campaign.scheme.relevant(label, voted | answers) | answers
     decision = Decision(
         label=label.name,
         admits=label.admits,
-        answers=answers or kind.merged_answers(campaign, label, sheet.having(JUDGED)),
+        answers=voted,
         decided_by=by.user,
         cause=cause,
         note=note,

@@ -1,0 +1,38 @@
+// Draws an item that is an expression. Each kind of item has a module with these exports; one that
+// gathers its own answer also exports `answers(item)` and `onKey(event, item, view)`.
+
+import { element, fill, highlighted } from "../dom.js";
+
+const FIRST_EXAMPLES = 3;
+const FIRST_FORMS = 4;
+
+export function draw(item, { more, language, text }) {
+  const studied = { lang: language, dir: "auto" };
+  const examples = item.examples.slice(0, more ? undefined : FIRST_EXAMPLES);
+  const count = item.freq === 1 ? text.once : fill(text.times, { n: item.freq.toLocaleString() });
+  const forms = (title, list, number) => list.length > 0 && [
+    element("dt", {}, title),
+    element("dd", {}, list.slice(0, more ? undefined : FIRST_FORMS).map((each) =>
+      element("span", {}, element("bdi", { lang: language }, each.form), element("small", {}, each[number].toLocaleString())))),
+  ];
+  return element("div", { className: "evidence" },
+    element("h1", studied, item.form),
+    element("p", { className: "muted" }, item.freq ? [count, item.pos].filter(Boolean).join(" · ") : text.unattested),
+    element("ul", { className: "examples" }, examples.map((example) =>
+      element("li", {},
+        element("p", { className: "example", ...studied }, highlighted(example)),
+        more && element("cite", {}, [example.corpus, example.document].filter(Boolean).join(", "))))),
+    element("dl", { className: "forms" },
+      forms(text.variants, item.variants.length > 1 ? item.variants : [], "count"),
+      forms(text.longer, item.longer, "freq"),
+      forms(text.shorter, item.shorter, "freq")));
+}
+
+export function row(item, { language }) {
+  const studied = { lang: language, dir: "auto" };
+  return element("div", { className: "summary" },
+    element("span", { className: "expression", ...studied }, item.form),
+    element("span", { className: "example", ...studied }, item.examples.slice(0, 1).flatMap(highlighted)));
+}
+
+export const spoken = (item) => [item.form, item.examples[0]?.text].filter(Boolean).join(". ");

@@ -1,0 +1,111 @@
+"""The judging screen, and an annotator's own history."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, resolve_url
+from django.templatetags.static import static
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+
+from annotation.kinds import ITEM_KINDS
+from annotation.models import Campaign
+from annotation.services import guidelines, queue
+from annotation.services.access import campaign_access, judging_as
+from annotation.services.judgements import current_answers
+from frontend.pages import project_page
+from frontend.views.campaigns import campaign_tab, number_in
+from workspace.models import Member
+
+FIRST_ITEMS = 30
+HISTORY_ROWS = 50
+# What the screen's scripts say.
+TEXT = {
+    "saved": _("Saved"),
+    "saving": _("Saving…"),
+    "offline": _("{n} not saved yet"),
+    "signed-out": _("{n} not saved yet"),
+    "count": _("{done} of {total}"),
+    "several": _("{n} items"),
+    "skipped": _("skipped"),
+    "undone": _("Undone"),
+    "nothing_to_undo": _("Nothing to undo"),
+    "flagged": _("Flagged"),
+    "unflagged": _("Flag removed"),
+    "finished": _("You have judged all your items."),
+    "earlier": _("Your answer so far: {label}"),
+    "suggestion": _("The ranker: {n}% likely to be admitted"),
+    "boundaries": _("Correct the expression, or leave it as it is"),
+    "back": _("Back"),
+    "next": _("Next"),
+    "no_answer": _("No answer"),
+    "once": _("Occurs once"),
+    "times": _("Occurs {n} times"),
+    "unattested": _("Not found in the project’s corpora"),
+    "variants": _("Variants"),
+    "longer": _("Longer"),
+    "shorter": _("Shorter"),
+}
+
+
+@never_cache
+def judge(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    by, campaign = campaign_access(request.user, campaign_id)
+    annotator = judging_as(by, campaign)
+    config = {
+        "campaign": f"{campaign.pk}@{campaign.created_at.timestamp():.0f}",
+        "username": by.user.username,
+        "api": resolve_url("api:campaign", campaign.pk),
+        "guidelines": resolve_url("campaign_guidelines", campaign.pk),
+        "renderer": static(ITEM_KINDS[campaign.kind].renderer),
+        "language": by.project.language,
+        "scheme": campaign.scheme_data,
+        "text": TEXT,
+        "revising": _revising(by, campaign, number_in(request, "item")),
+        "next": {
+            "results": queue.next_items(by=by, campaign=campaign, limit=FIRST_ITEMS),
+            "progress": queue.own_progress(campaign=campaign, annotator=annotator),
+            "guideline_version": campaign.guideline_version,
+        },
+    }
+    guideline = guidelines.guideline_current(campaign)
+    return project_page(
+        request,
+        by,
+        "campaigns/judge.html",
+        campaign=campaign,
+        config=config,
+        guideline=guideline,
+        guideline_html=guidelines.rendered(guideline.text),
+    )
+
+
+def history(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    by, campaign = campaign_access(request.user, campaign_id)
+    seats = current_answers(by=by, campaign=campaign, own=True)
+    show, search = request.GET.get("show", ""), request.GET.get("search", "").strip()
+    wanted: dict[str, dict[str, Any]] = {"skipped": {"label": ""}, "flagged": {"flag": True}}
+    wanted |= {f"label-{name}": {"label": name} for name in campaign.scheme.names}
+    seats = seats.filter(**wanted.get(show, {}))
+    if search:
+        seats = seats.filter(item__text__icontains=search)
+    rows = Paginator(seats.select_related("item").order_by("-answered_at"), HISTORY_ROWS)
+    page = rows.get_page(request.GET.get("page"))
+    return campaign_tab(request, by, campaign, "history", page=page, show=show, search=search)
+
+
+def _revising(by: Member, campaign: Campaign, item_id: int | None) -> dict[str, Any] | None:
+    if item_id is None:
+        return None
+    seat = get_object_or_404(current_answers(by=by, campaign=campaign, own=True), item=item_id)
+    notes = {"comment": seat.comment, "flag": seat.flag}
+    answer = {"label": seat.label, "answers": seat.answers} if seat.label else {"action": "skip"}
+    content = ITEM_KINDS[campaign.kind].shown(seat.item.content.data)
+    return {
+        "item": item_id,
+        **content,
+        **notes,
+        "answers": seat.answers,
+        "previous": answer | notes,
+    }
