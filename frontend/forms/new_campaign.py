@@ -7,7 +7,6 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from acquisition.services.candidates import run_measures
 from annotation.rules.admission import RULES
 from annotation.rules.templates import DEFAULT_TEMPLATE, TEMPLATES
 from annotation.services.annotators import MAX_ANNOTATORS
@@ -73,6 +72,8 @@ class SourceForm(forms.Form):
         lists = by.project.word_lists.filter(ready=True).exclude(kind="stop").order_by("-pk")
         self._offer("run", [(run.pk, run.name) for run in runs])
         self._offer("word_list", [(each.pk, each.name) for each in lists])
+        if runs:
+            from acquisition.services.candidates import run_measures
         measures = [measure for run in runs for measure in ["freq", *run_measures(run)]]
         offer(self.fields["measures"], list(dict.fromkeys(measures)))
         methods = {
