@@ -18,7 +18,13 @@ Stamp = tuple[tuple[str, int], ...]
 
 
 def save_candidates(folder: Path, candidates: pl.DataFrame) -> None:
-    """Store candidates, best first. A candidate's id is its rank, from 1."""
+    """Store what an extraction found, best first. A candidate's id is its rank, from 1.
+
+    From here on, `expression` is the project-wide identity and `key` the run's own, if finer.
+    """
+    candidates = candidates.rename({"expression": "key", "identity": "expression"})
+    if candidates["key"].equals(candidates["expression"]):
+        candidates = candidates.drop("key")
     folder.parent.mkdir(parents=True, exist_ok=True)
     with staged(folder) as draft:
         (draft / ADDED).mkdir(parents=True)
@@ -46,4 +52,13 @@ def load_candidates(folder: Path, files: Stamp) -> pl.DataFrame:
         # Read, not mapped: Windows cannot delete or replace a mapped file.
         with Path(name).open("rb") as file:
             columns += pl.read_ipc(file).rechunk().get_columns()
-    return pl.DataFrame(columns)
+    frame = pl.DataFrame(columns)
+    return frame if "key" in frame else frame.with_columns(key="expression")
+
+
+def as_extracted(candidates: pl.DataFrame) -> pl.DataFrame:
+    """Stored candidates with the columns that the extraction gave them."""
+    rest = pl.exclude("id", "key", "expression")
+    return candidates.select(
+        pl.col("key").alias("expression"), pl.col("expression").alias("identity"), rest
+    )

@@ -1,4 +1,4 @@
-"""Sorting and filtering a run's candidates. What is costly to work out is kept for the next page."""
+"""Sorting and filtering a run's candidates, keeping what is costly for the next page."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -11,6 +11,8 @@ from acquisition.languages import Language
 from workspace.errors import InputError
 
 TEXT_ORDERINGS = ("expression", "pos")
+# A candidate is a fragment if one longer candidate accounts for this share of its occurrences.
+FRAGMENT_SHARE = 0.9
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class TableQuery:
     ordering: str = ""  # a column, after "-" for highest first; by default, the run's own order
     search: str = ""
     pos: str = ""
-    length: int | None = None
+    length: float | None = None
     minimum: Mapping[str, float] = field(default_factory=dict)
     maximum: Mapping[str, float] = field(default_factory=dict)
 
@@ -49,6 +51,10 @@ class CandidateTable:
         return [
             name for name, kind in self.frame.schema.items() if kind.is_numeric() and name != "id"
         ]
+
+    @cached_property
+    def fragments(self) -> np.ndarray:
+        return (self.frame["nested_share"] >= FRAGMENT_SHARE).fill_null(False).to_numpy()
 
     def select(self, query: TableQuery, hide: Mapping[str, np.ndarray]) -> Selection:
         kept, hidden = self._passing(query), {}
@@ -83,7 +89,7 @@ class CandidateTable:
             tests.append(in_key | pl.col("form").str.contains(words, literal=True))
         if tags := " ".join(query.pos.split()):
             tests.append(pl.col("pos").is_in([tags, tags.upper()]))
-        if query.length:
+        if query.length is not None:
             tests.append(pl.lit(self._lengths) == query.length)
         if not tests:
             return np.ones(self.frame.height, bool)

@@ -12,7 +12,7 @@ class Run(ProjectOwned):
     name = models.CharField(max_length=200)
     corpora = models.ManyToManyField(Corpus, related_name="runs")
     reference = models.ForeignKey(Corpus, models.SET_NULL, null=True, related_name="+")
-    # Everything needed to repeat the run, with the preset's choices spelled out.
+    # For display: `settings_file` with long lists as their sizes, the preset, and corpus names.
     specification = models.JSONField()
     ready = models.BooleanField(default=False)
     candidate_count = models.BigIntegerField(default=0)
@@ -29,6 +29,15 @@ class Run(ProjectOwned):
     @property
     def folder(self) -> Path:
         return self.project.folder / "runs" / str(self.pk)
+
+    @property
+    def settings_file(self) -> Path:
+        """A `RunSpec` with every choice spelled out."""
+        return self.folder / "settings.json"
+
+    @property
+    def candidates_folder(self) -> Path:
+        return self.folder / "candidates"
 
 
 class SavedPattern(ProjectOwned):
