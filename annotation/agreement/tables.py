@@ -164,7 +164,7 @@ def _annotator_columns(table: Table) -> list[int]:
 
     def stands_apart(labels: set[str]) -> bool:
         own = sum(uses[label] == 1 for label in labels)
-        return own > max(len(labels) / 2, min(len(table.rows) / 2, 8))
+        return own > max(len(labels) / 2, min(len(table.rows) / 2, 8), 2)
 
     judges = [column for column, labels in few.items() if not stands_apart(labels)]
     shared = [column for column in judges if any(uses[label] > 1 for label in few[column])]

@@ -56,7 +56,7 @@ def campaign_create(*, by: Member, setup: Setup, source: Source | Choice) -> Cam
     if not judges:
         raise InputError(_("Choose at least one annotator."), field="annotators")
     campaign = campaign_planned(by, setup, len(judges))
-    choice = source if isinstance(source, Choice) else choose(campaign, source)
+    choice = source if isinstance(source, Choice) else choose(by, campaign, source)
     _check_order(campaign, [choice.details])
     prepare(by.project, choice)
     with transaction.atomic():

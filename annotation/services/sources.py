@@ -15,11 +15,12 @@ from acquisition.analysis.headwords import analyse_headwords
 from acquisition.languages import get_language
 from acquisition.models import Run
 from acquisition.models.expressions import MAX_KEY_LENGTH
+from acquisition.services.known import KEY_SOURCES
 from acquisition.services.word_lists import word_list_named, word_list_rows
 from annotation.models import Campaign, Item
 from annotation.rules import sampling
 from workspace.errors import ConflictError, InputError
-from workspace.models import Project
+from workspace.models import Member, Project
 from workspace.tables import read_expressions
 from workspace.tables.rows import MAX_TABLE_BYTES
 
@@ -73,7 +74,7 @@ class Choice:
     details: dict[str, Any] = field(default_factory=dict)
 
 
-def choose(campaign: Campaign, source: Source) -> Choice:
+def choose(by: Member, campaign: Campaign, source: Source) -> Choice:
     """The items that `source` asks for, in the order in which they will be judged."""
     if sum(map(bool, (source.run, source.expressions, source.file, source.word_list))) != 1:
         raise InputError(_("Give either a run or a list of expressions."), field="run")
@@ -85,6 +86,9 @@ def choose(campaign: Campaign, source: Source) -> Choice:
         )
         judged = Item.objects.filter(campaign__in=alike).exclude(votes=0, label="")
         taken |= _keys(judged)
+        if source.run and not source.candidates and "in_lexicon" in KEY_SOURCES:
+            # Entries that were imported or written by hand need no judging either.
+            taken |= set(KEY_SOURCES["in_lexicon"].keys(by)) - set(KEY_SOURCES["judged"].keys(by))
     if source.run is None:
         choice = _from_list(_listed(campaign.project, source), taken)
     else:
