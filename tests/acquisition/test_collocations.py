@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 from acquisition.collocations import xtract as xtract_module
+from acquisition.collocations.content_words import is_content
 from acquisition.collocations.matrix import variation_matrix
 from acquisition.collocations.ncvalue import nc_value
 from acquisition.collocations.sketch import word_sketch
@@ -249,3 +250,9 @@ def test_sketch_command(tmp_path, capsys):
         "Objects\tmake decision\tdecision\tmade … decision\t6"
     )
     assert "make VERB: 9 occurrences" in printed.err
+
+
+def test_tags_stand_in_for_a_missing_stop_list(tmp_path):
+    corpus = corpus_of(tmp_path, PARSED, "und")
+    content = set(corpus.keys().values.filter(is_content(corpus.keys())))
+    assert content == {"make", "hard", "decision", "court", "order"}
