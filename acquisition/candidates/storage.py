@@ -39,6 +39,10 @@ def save_column(folder: Path, values: pl.Series) -> None:
         values.cast(pl.Float64).fill_nan(None).to_frame().write_ipc(draft)
 
 
+def remove_column(folder: Path, name: str) -> None:
+    (folder / ADDED / f"{name}.arrow").unlink(missing_ok=True)
+
+
 def stamp(folder: Path) -> Stamp:
     files = [folder / CANDIDATES, *sorted((folder / ADDED).glob("*.arrow"))]
     return tuple((str(file), file.stat().st_mtime_ns) for file in files)

@@ -22,6 +22,8 @@ from workspace.errors import ConflictError
 from workspace.models import Member
 
 REASONS_TO_HIDE = ("in_lexicon", "judged", "nested")
+# A title and an explanation for each column that a later stage adds; they fill this at start.
+ADDED_COLUMNS: dict[str, tuple[str, str]] = {}
 
 
 def run_candidates(run: Run) -> pl.DataFrame:
@@ -39,6 +41,10 @@ def run_column_store(*, run: Run, name: str, values: Any) -> None:
     column = pl.Series(name, values)
     assert len(column) == run.candidate_count
     storage.save_column(run.candidates_folder, column)
+
+
+def run_column_remove(*, run: Run, name: str) -> None:
+    storage.remove_column(run.candidates_folder, name)
 
 
 def candidate_get(run: Run, candidate_id: int) -> dict[str, Any]:

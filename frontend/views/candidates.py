@@ -78,11 +78,15 @@ def _column(name: str, request: HttpRequest, run: Run) -> dict[str, Any]:
     ordering = request.GET.get("ordering") or (best_first if name == ranking else "")
     sorted_here = ordering.removeprefix("-") == name
     descending = ordering.startswith("-")
-    title = measure.title if measure else _("Frequency") if name == "freq" else name
+    title, explanation = candidates.ADDED_COLUMNS.get(name, (name, ""))
+    if measure:
+        title, explanation = measure.title, measure.explanation
+    elif name == "freq":
+        title, explanation = _("Frequency"), _("How often the run found the expression.")
     return {
         "name": name,
         "title": title,
-        "explanation": measure.explanation if measure else "",
+        "explanation": explanation,
         "direction": sorted_here and ("descending" if descending else "ascending"),
         "ordering": (name if descending else f"-{name}") if sorted_here else best_first,
         "least": request.GET.get(f"min_{name}", ""),
