@@ -98,6 +98,8 @@ def _recognise_text(text: str, source: Source) -> str | None:
         return "mwetoolkit"
     if re.match(r'\s*(\[\s*)?\{\s*"', text):
         return "jsonl"
+    if sum(bool(re.search(r"#\d+->\d+$", line)) for line in content) > len(content) / 2:
+        raise InputError("PALAVRAS output is not read: convert it to CoNLL-U", source.name)
     if any(_names_text_column(line) for line in content[:1]):
         return "table"
     if _is_vertical(content, marked=any(re.match(r"<(s|doc|text)[ >]", line) for line in lines)):

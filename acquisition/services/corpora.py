@@ -89,7 +89,7 @@ def _start(
     """Files are written before the transaction opens, since a large one takes a while."""
     parent = by.project.folder / "corpora"
     parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=parent, prefix=".upload-") as scratch:
+    with tempfile.TemporaryDirectory(dir=parent, prefix=".upload-", suffix=".part") as scratch:
         draft = Path(scratch, "corpus")
         (draft / "files").mkdir(parents=True)
         for number, write in enumerate(writers):

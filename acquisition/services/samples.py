@@ -6,6 +6,7 @@ import numpy as np
 
 from acquisition.corpus import display, index
 from acquisition.models import Corpus
+from acquisition.services.indexes import corpora_open
 
 SAMPLE_SENTENCES = 5
 _LOOKED_AT = 500
@@ -15,7 +16,7 @@ def corpus_samples(corpus: Corpus) -> list[dict[str, Any]]:
     """Sentences from across the corpus, of a readable length if it has such."""
     if not corpus.ready:
         return []
-    opened = index.Corpus.open(corpus.index_folder)
+    opened = corpora_open([corpus])
     numbers = _spread(np.arange(opened.sentence_count), _LOOKED_AT)
     lengths = opened.extent(numbers)[1]
     readable = numbers[(lengths >= 6) & (lengths <= 25)]

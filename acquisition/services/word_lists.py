@@ -15,6 +15,7 @@ from acquisition.candidate_files.reading import read_candidates
 from acquisition.languages import get_language
 from acquisition.models import WordList
 from acquisition.models.expressions import MAX_KEY_LENGTH
+from acquisition.services.evidence import expressions_evidence
 from acquisition.tasks.word_lists import listed_keys, word_list_analysis
 from workspace.errors import ConflictError, InputError
 from workspace.files import remove
@@ -128,8 +129,6 @@ def word_list_look_up(word_list: WordList, start: int, end: int) -> list[dict[st
         word_list.kind != WordList.Kind.STOP
         and word_list.project.corpora.filter(ready=True).exists()
     ):
-        from acquisition.services.evidence import expressions_evidence
-
         keys = list({*rows["key"], *rows["literal"]})
         found = dict(
             zip(keys, expressions_evidence(project=word_list.project, keys=keys), strict=True)

@@ -1,10 +1,12 @@
 from django.urls import path
 
-from frontend.views import corpora, taggers, word_lists
+from frontend.views import corpora, sample, taggers, word_lists
 
 project = "projects/<int:project_id>/"
 
 urlpatterns = [
+    path("sample-project/", sample.sample_project, name="sample_project"),
+    path(f"{project}sample/", sample.sample_progress, name="sample_progress"),
     path(f"{project}corpora/", corpora.corpus_list, name="corpora"),
     path("corpora/<int:corpus_id>/", corpora.corpus_page, name="corpus"),
     path("corpora/<int:corpus_id>/reading/", corpora.corpus_reading, name="corpus_reading"),

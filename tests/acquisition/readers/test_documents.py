@@ -98,6 +98,7 @@ BAD = {
     "two.csv": (b"a,b\none two,three four\n", "name the column"),
     "bad.jsonl": (b'{"text": "Fine."}\n{"text": }\n', "line 2: this is not valid JSON"),
     "deep.html": (b"<html>" + b"<div>" * 400 + b"Text.", "nested over"),
+    "palavras.txt": (b"e \t[e] <co> KC @CO  #4->6\n", "PALAVRAS"),
     "deep.zip": (nested(6), "nested 3 deep"),
     "late.vert": (b"a\tNN\n.\t.\n" * 50 + b"a\tNN\tx\n", "line 101"),
 }

@@ -1,0 +1,1 @@
+"""The sample project. It ends in a campaign, so it lives above all the stages."""
