@@ -30,7 +30,9 @@ class Difference(NamedTuple):
     @property
     def words(self) -> list[tuple[str, str]]:
         """The text in stretches that are "same", "removed" or "added"."""
-        old, new = (re.findall(r"\s+|\S+", text) for text in (self.before, self.after))
+        old, new = (
+            re.findall(r"\s*\w+|\s*[^\w\s]|\s+", text) for text in (self.before, self.after)
+        )
         stretches = []
         for kind, a, b, c, d in difflib.SequenceMatcher(None, old, new).get_opcodes():
             stretches.append(("same" if kind == "equal" else "removed", "".join(old[a:b])))

@@ -6,7 +6,7 @@ from typing import Any
 
 from acquisition.evidence import shapes as corpus
 from acquisition.languages import Language
-from lexicon.entries.headwords import bare_key
+from lexicon.entries.headwords import articles_of
 from lexicon.entries.reading import GAP
 from lexicon.entries.shape import (
     MAX_HEADWORD,
@@ -26,7 +26,7 @@ from lexicon.entries.typology import TYPE_OF_POS
 PICKED_EXAMPLES = 3
 MAX_VARIANTS = 50
 # The share of occurrences from which a form counts as in real use.
-REAL_USE = 0.2
+REAL_USE = 0.3
 
 
 def entry_from_evidence(
@@ -42,6 +42,14 @@ def entry_from_evidence(
         headword, words = _citation_form(variants, lemmas, tags, language)
         if GAP in headword or not headword:
             headword = _closing_gap(words, evidence["examples"], language)
+        inflected = language.fold(words[0]) != language.fold(lemmas[0])
+        if (
+            pos == "VERB"
+            and tags[-1] == "NOUN"
+            and inflected
+            and not any(v["gap"] for v in variants)
+        ):
+            pos = ""  # "attached file" is no verb, and "took office" is one
     examples = [example_from_corpus(e) for e in evidence["examples"] if len(e["text"]) <= MAX_TEXT]
     inflects = [
         len({language.fold(each["words"][position]) for each in variants}) > 1
@@ -143,24 +151,22 @@ def _citation_form(
 
     best = min(group, key=plainness)
     form, words = best["form"], list(best["words"])
-    if lemmas[0].islower() and form[1:].islower() and "PROPN" not in tags:
-        # Only the start of a sentence gave it a capital.
-        form, words[0] = lemmas[0][0] + form[1:], lemmas[0][0] + words[0][1:]
-        if language.fold(form) != language.fold(best["form"]):
-            form, words = best["form"], list(best["words"])
+    for position, (word, lemma, tag) in enumerate(zip(words, lemmas, tags, strict=True)):
+        # Only a heading or the start of a sentence gave such a word its capitals.
+        if lemma.islower() and tag != "PROPN" and (word.istitle() or word.isupper()):
+            words[position] = language.fold(word)
+            form = form.replace(word, words[position], 1)
     return form, words
 
 
 def _closing_gap(words: list[str], examples: Sequence[corpus.Example], language: Language) -> str:
-    """The words side by side, or around the article that always stands between the two."""
+    """The words side by side, or around the article that mostly stands between the two."""
     fillers = Counter(
         language.fold(each["text"][each["spans"][0][1] : each["spans"][1][0]].strip())
         for each in examples
         if len(each["spans"]) == 2
     )
-    if len(words) == 2 and fillers:
-        filler, count = fillers.most_common(1)[0]
-        is_article = bare_key(f"_ {filler} _", language) == "_ _" and " " not in filler
-        if is_article and count > len(examples) / 2:
-            return language.join([words[0], filler, words[1]])
+    articles = [(n, filler) for filler, n in fillers.items() if filler in articles_of(language)]
+    if len(words) == 2 and sum(n for n, _ in articles) > len(examples) / 2:
+        return language.join([words[0], max(articles)[1], words[1]])
     return language.join(words)

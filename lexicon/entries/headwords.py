@@ -116,14 +116,14 @@ def _keeping_known(entry: Entry, language: Language) -> list[Component]:
 
 def bare_key(key: str, language: Language) -> str:
     """A key without its articles, unless a single word would be left."""
-    articles = _articles(language.base)
+    articles = articles_of(language)
     words = [word for word in key.split() if word not in articles]
     return " ".join(words) if len(words) > 1 else key
 
 
 @cache
-def _articles(code: str) -> frozenset[str]:
-    return frozenset(ARTICLES.get(code, "").split())
+def articles_of(language: Language) -> frozenset[str]:
+    return frozenset(ARTICLES.get(language.base, "").split())
 
 
 def own_keys(entry: Entry) -> set[str]:

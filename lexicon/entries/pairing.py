@@ -123,23 +123,32 @@ def record_of(read: Entry) -> str:
 
 
 def imported(
-    each: Pair, present: Entry, last_record: str, *, lossless: bool, states_status: bool
+    each: Pair,
+    present: Entry,
+    last_record: str,
+    exported: Entry | None,
+    *,
+    lossless: bool,
+    states_status: bool,
 ) -> Entry:
-    """The entry after the import. What the file has not changed since last time is left alone,
-    so that importing again does not undo edits made here."""
-    if record_of(each.read) == last_record:
+    """The entry after the import. Only what the file has changed is taken, since its last import
+    or since it was `exported` from here, so that importing does not undo edits made meanwhile."""
+    if record_of(each.read) == last_record and not exported:
         return present
     if lossless and each.read.id == present.id:
         return each.read
 
-    def applied(read: Entry) -> Entry:
-        entry = updated(present, read, overwrite=each.overwrite)
+    def applied(read: Entry, to: Entry) -> Entry:
+        entry = updated(to, read, overwrite=each.overwrite)
         if each.overwrite and (states_status or read.status != "approved"):
             entry.status = read.status
         return cleaned(entry)
 
-    entry = applied(each.read)
-    if not (last_record and each.read.sources):
+    entry = applied(each.read, present)
+    if exported:
+        news = choices(exported, applied(each.read, exported), exported)
+    elif last_record and each.read.sources:
+        news = choices(present, entry, applied(decode(last_record), present))
+    else:
         return entry
-    news = {choice.name for choice in choices(present, entry, applied(decode(last_record)))}
-    return cleaned(resolved(present, entry, present, news))
+    return cleaned(resolved(present, entry, present, {choice.name for choice in news}))

@@ -218,6 +218,11 @@ def copy_of(entry: Entry) -> Entry:
     return decode(encode(entry))
 
 
+def fingerprint(entry: Entry) -> str:
+    """Names an entry's content, so that an exported table can say what it started from."""
+    return "f" + hashlib.blake2b(encode(entry), digest_size=5).hexdigest()
+
+
 def new_id(prefix: Literal["e", "s"]) -> str:
     return prefix + secrets.token_hex(6)
 

@@ -41,6 +41,7 @@ class Contents:
     states_status: bool = False
     lossless: bool = False
     notes: list[str] = field(default_factory=list)
+    fingerprints: dict[str, str] = field(default_factory=dict)  # by id, in our own tables
     _read: dict[str, tuple[Entry, int | None]] = field(default_factory=dict)
     _ids: dict[str, str] = field(default_factory=dict)
 

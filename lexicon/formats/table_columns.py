@@ -28,6 +28,7 @@ COLUMNS = {
     "ili": (),
     "note": ("notes", "comment", "comments"),
     "sense id": (),
+    "fingerprint": (),
 }
 KNOWN_NAMES = {name for column, others in COLUMNS.items() for name in (column, *others)}
 FIELD_PREFIX = "field: "

@@ -52,6 +52,8 @@ def read(path: Path, contents: Contents) -> None:
     for row in table.rows:
         # A spreadsheet may have written the id 7 as 7.0.
         contents.add(layout.entry(row), layout.cell(row, "id").removesuffix(".0"), row.line)
+        if fingerprint := layout.cell(row, "fingerprint"):
+            contents.fingerprints[layout.cell(row, "id")] = fingerprint
 
 
 class _Layout:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from lexicon.entries.reading import frame_text, senses_with_examples
-from lexicon.entries.shape import Entry, Example, Sense
+from lexicon.entries.shape import Entry, Example, Sense, fingerprint
 from lexicon.formats.table_columns import COLUMNS, field_column, join_cell, term_column
 from lexicon.formats.writing import Lexicon
 from workspace.tables import Cell, write_table, write_workbook
@@ -86,6 +86,7 @@ def _row(
         link.ili if link else "",
         entry.note,
         sense.id if entry.senses else "",
+        fingerprint(entry),
         *(_terms(sense, *column) for column in terms),
         *(sense.fields.get(name) or entry.fields.get(name, "") for name in fields),
     ]

@@ -47,6 +47,12 @@ def entries_get(*, by: Member, ids: Sequence[str]) -> list[Entry]:
     return [found[entry_id] for entry_id in dict.fromkeys(ids)]
 
 
+def neighbours(by: Member, entry: Entry) -> tuple[Entry | None, Entry | None]:
+    """The entries before and after this one in the alphabet."""
+    rows, key = entries_find(by=by).only("uid", "headword"), bytes(entry.sort_key)
+    return rows.filter(sort_key__lt=key).last(), rows.filter(sort_key__gt=key).first()
+
+
 def approved_documents(by: Member) -> Iterator[shape.Entry]:
     rows = entries_visible(by).filter(status="approved")
     return map(shape.decode, rows.values_list("revision__json", flat=True).iterator())

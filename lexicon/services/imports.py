@@ -174,7 +174,8 @@ def _steps(upload: Import, contents: Contents, pairs: Sequence[Pair]) -> Iterato
             continue
         options = {"lossless": contents.lossless, "states_status": contents.states_status}
         try:
-            document = imported(each, before, records.get(entry_id, ""), **options)
+            exported = _exported(row, contents.fingerprints.get(entry_id))
+            document = imported(each, before, records.get(entry_id, ""), exported, **options)
             if document != before and not (contents.lossless and each.overwrite):
                 follow_edit(before, document, language)
                 document = cleaned(document)
@@ -185,6 +186,16 @@ def _steps(upload: Import, contents: Contents, pairs: Sequence[Pair]) -> Iterato
         else:
             outcome = "updated" if each.overwrite else "merged"
             yield Step(outcome, each, before, Change(document, row, record))
+
+
+def _exported(row: Entry, fingerprint: str | None) -> shape.Entry | None:
+    """The version of the entry that one of our own tables was written from."""
+    if not fingerprint:
+        return None
+    history = Revision.objects.filter(project=row.project_id, uid=row.uid).order_by("-version")
+    # The history is read only if the current version is not the one.
+    versions = (each.document for group in ([row], history) for each in group)
+    return next((each for each in versions if shape.fingerprint(each) == fingerprint), None)
 
 
 def _summary(

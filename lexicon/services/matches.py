@@ -3,12 +3,14 @@
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+import polars as pl
 from django.db.models import QuerySet
 
 from acquisition.languages import get_language
 from acquisition.models import Run
+from acquisition.services.candidates import run_candidates
 from lexicon.entries import shape
-from lexicon.entries.headwords import ARTICLES, POSSESSIVES, bare_key
+from lexicon.entries.headwords import POSSESSIVES, articles_of, bare_key
 from lexicon.entries.validation import one_line
 from lexicon.models import Entry, Mention
 from lexicon.services.blindness import hidden_entries
@@ -47,9 +49,6 @@ def known_version(by: Member) -> Hashable:
 
 def run_matches(*, by: Member, run: Run) -> list[Match]:
     """The run's best candidates that match an entry only nearly; doubtful ones first."""
-    import polars as pl
-    from acquisition.services.candidates import run_candidates
-
     by.require(Ability.CURATE)
     language = get_language(by.project.language)
     mentions = list(_known(by).values_list("kind", "value", "entry"))
@@ -58,7 +57,7 @@ def run_matches(*, by: Member, run: Run) -> list[Match]:
     bare = {bare_key(key, language): pk for key, pk in exact.items()}
     others = Mention.objects.filter(project=by.project, kind=Mention.Kind.OTHER)
     refused = set(others.values_list("entry", "value"))
-    droppable = [*ARTICLES.get(language.base, "").split(), *POSSESSIVES.get(language.base, ())]
+    droppable = [*articles_of(language), *POSSESSIVES.get(language.base, ())]
     key = pl.col("expression")
     words = key.str.split(" ").list.filter(~pl.element().is_in(droppable)).list.join(" ")
     candidates = (
@@ -95,16 +94,12 @@ def match_settle(*, by: Member, entry: Entry, expression: str, same: bool) -> No
 
 def equivalents_offered(*, by: Member, language: str, start: str) -> list[tuple[str, int]]:
     """Forms and frequencies of the candidates in another language that contain what was typed."""
-    import polars as pl
-    from acquisition.services.candidates import run_candidates
-
     by.require(Ability.CURATE)
     profile = get_language(language)
     typed = profile.fold(one_line(start))
-    runs = by.project.runs.filter(ready=True, corpora__language__startswith=profile.base)
     offered: dict[str, int] = {}
-    for run in runs.distinct().order_by("-pk") if typed else ():
-        if get_language(run.corpora.all()[0].language).base == profile.base:
+    for run in by.project.runs.filter(ready=True).order_by("-pk") if typed else ():
+        if get_language(run.specification.get("language")).base == profile.base:
             texts = pl.col("expression"), pl.col("form").str.to_lowercase()
             hit = pl.any_horizontal(text.str.contains(typed, literal=True) for text in texts)
             best = run_candidates(run).filter(hit).head(MAX_EQUIVALENTS).select("form", "freq")

@@ -25,11 +25,12 @@ def admitted(*arguments, **options):
 @pytest.mark.parametrize(
     ("words", "forms", "headword"),
     [
-        ("human/ADJ right/NOUN", {"human rights": 60, "human right": 2}, "human rights"),
+        ("human/ADJ right/NOUN", {"human rights": 6, "human right": 2}, "human rights"),
         ("credit/NOUN card/NOUN", {"credit cards": 12, "credit card": 8}, "credit card"),
         ("take/VERB place/NOUN", {"took place": 30, "take place": 2}, "take place"),
         ("red/ADJ tape/NOUN", {"Red Tape": 6, "red tape": 4}, "red tape"),
         ("great/ADJ service/NOUN", {"Great service": 5}, "great service"),
+        ("stay/VERB away/ADV", {"STAY AWAY": 3}, "stay away"),
         ("United/PROPN State/PROPN", {"United States": 40, "united states": 1}, "United States"),
         ("pick/VERB up/ADP", {"pick … up": 9, "picked up": 5}, "pick up"),
     ],
@@ -152,7 +153,7 @@ def test_differences_are_worded():
     after.senses[1].definition = "=1+1 to fool"
     (difference,) = differences(full_entry(), after)
     assert difference.label == "Sense 2: definition"
-    assert difference.words == [("same", "=1+1 to "), ("removed", "deceive"), ("added", "fool")]
+    assert difference.words == [("same", "=1+1 to"), ("removed", " deceive"), ("added", " fool")]
 
 
 @pytest.mark.parametrize(

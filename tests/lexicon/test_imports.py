@@ -44,6 +44,18 @@ def test_importing_again_takes_the_files_changes_and_keeps_ours(lexicon):
     assert (tape["headword"], tape["senses"][0]["definition"]) == ("red taping", "forms")
 
 
+def test_an_exported_table_brings_back_only_the_cells_that_were_changed(lexicon):
+    entry = lexicon.add("red tape", senses=[{"definition": "rules"}], note="old", status="draft")
+    table = lexicon.export("csv", status="all")
+    lexicon.edit(entry, note="written meanwhile")
+    assert lexicon.import_(table) == {"unchanged": 1}
+    assert lexicon.import_(table.replace(b"draft", b"approved").replace(b"rules", b"forms")) == {
+        "updated": 1
+    }
+    (entry,) = lexicon.entries(status="approved")
+    assert (entry["note"], entry["senses"][0]["definition"]) == ("written meanwhile", "forms")
+
+
 def test_row_numbers_of_another_file_are_not_ids(lexicon):
     lexicon.import_(GLOSSARY)
     other = "id,headword\n7,cold war\n"

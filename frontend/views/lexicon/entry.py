@@ -59,6 +59,7 @@ def _page(
         template,
         entry=row,
         document=document,
+        neighbours=finding.neighbours(by, row),
         relations=[(each, targets.get(each.target)) for each in document.relations],
         successor=row.deleted and finding.entries_named(by, [row.uid]).get(row.uid),
         **context,

@@ -18,6 +18,7 @@ from lexicon.services import exports, releases
 from lexicon.services.blindness import has_items_waiting
 from lexicon.services.storage import lexicon_of
 from workspace.access import access_project
+from workspace.addresses import is_loopback
 from workspace.models import Ability, Member
 
 
@@ -54,6 +55,7 @@ def release(request: HttpRequest, project_id: int, name: str) -> HttpResponse:
         release=chosen,
         others=releases.releases_of(by).exclude(pk=chosen.pk),
         address=request.build_absolute_uri(resolve_url("dictionary", chosen.slug)),
+        local_only=is_loopback(request.get_host().rpartition(":")[0] or request.get_host()),
     )
 
 
