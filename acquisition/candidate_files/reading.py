@@ -11,6 +11,7 @@ from acquisition.candidate_files.numbers import as_numbers
 from acquisition.readers.sources import Unpacker
 from workspace.errors import InputError
 from workspace.tables import EXPRESSION_COLUMNS, Row, Table, read_table
+from workspace.tables.formulas import unguard_column
 from workspace.tables.lists import expression_column, expressions_in
 from workspace.tables.reading import column_key
 
@@ -23,7 +24,7 @@ _NAMES = {
     **dict.fromkeys(("pos", "tags"), "pos"),
     **dict.fromkeys(("freq", "frequency", "count", "f"), "freq"),
 }
-_TEXT = {"expression", "form", "pos", "word_freqs", "occurs", "sources", "nested_in"}
+_TEXT = {"expression", "form", "pos", "word_freqs", "occurs", "sources", "nested_in", "identity"}
 _UCS = ("l1", "l2", "f1", "f2", "N")
 _ESCAPES = {
     "${dollar}": "$",
@@ -36,7 +37,6 @@ _ESCAPES = {
     "${tab}": " ",
     "${newline}": " ",
 }
-_GUARD = r"^'('*\s*[=+\-@＝＋－＠])"
 _XML_START = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|candidates[\s>]|dict[\s>])")
 
 
@@ -100,7 +100,7 @@ def _as_written(data: bytes, name: str) -> pl.DataFrame | None:
     ):
         return None
     texts = pl.col(_TEXT.intersection(frame.columns)).fill_null("")
-    unguarded = texts.str.replace(_GUARD, "${1}").str.normalize("NFC")
+    unguarded = unguard_column(texts).str.normalize("NFC")
     return _typed(frame.with_columns(unguarded).with_row_index(LINE, 2), name)
 
 

@@ -131,9 +131,9 @@ def evaluate_decided(
 
     An undecided candidate is neither true nor false, so it is left out.
     """
-    # A run by word form has several candidates for one expression.
-    keys = candidates["identity" if "identity" in candidates else "expression"]
-    judged = candidates.with_columns(expression=keys).filter(keys.is_in(list(decisions)))
+    judged = candidates.filter(
+        candidates["expression"].is_in(pl.Series(list(decisions), dtype=pl.String).implode())
+    )
     gold = keyed_gold([key for key, admitted in decisions.items() if admitted], language)
     return evaluate(judged.drop("form", strict=False), gold)
 

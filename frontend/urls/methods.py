@@ -1,8 +1,8 @@
 from django.urls import path
 
-from frontend.views import count_tables
+from frontend.views import collocations, count_tables, evaluation
 
-project = "projects/<int:project_id>/"
+project, run = "projects/<int:project_id>/", "runs/<int:run_id>/"
 
 urlpatterns = [
     path(f"{project}count-tables/", count_tables.count_table_list, name="count_tables"),
@@ -11,4 +11,7 @@ urlpatterns = [
         count_tables.count_table_delete,
         name="count_table_delete",
     ),
+    path(f"{project}sketch/", collocations.sketch, name="sketch"),
+    path(f"{run}matrix/", collocations.run_matrix, name="run_matrix"),
+    path(f"{run}evaluation/", evaluation.run_evaluation, name="run_evaluation"),
 ]

@@ -1,0 +1,48 @@
+"""Word sketches of a project's corpora, and the variation matrix of a run."""
+
+from itertools import chain
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from acquisition.collocations.matrix import Matrix, matrix_table, variation_matrix
+from acquisition.collocations.sketch import Sketch, word_sketch
+from acquisition.models import Run
+from acquisition.services.candidates import run_candidates
+from acquisition.services.indexes import corpora_named, corpora_open
+from workspace.errors import InputError
+from workspace.models import Ability, Member
+from workspace.tables import CONTENT_TYPES, write_table
+
+
+def project_sketch(*, by: Member, lemma: str, corpus: int | None = None, **options: Any) -> Sketch:
+    """The sketch in one corpus, or in all that are ready. `options` are `word_sketch`'s."""
+    by.require(Ability.CURATE)
+    ready = by.project.corpora.filter(ready=True).values_list("pk", flat=True)
+    ids = [corpus] if corpus else list(ready)
+    corpora = corpora_named(project=by.project, ids=ids, field="corpus")
+    return word_sketch(corpora_open(corpora), lemma, **options)
+
+
+def count_columns(run: Run) -> list[str]:
+    """The run's counts other than `freq`: those of each corpus and count table."""
+    return [name for name in run_candidates(run).columns if name.startswith("freq_")]
+
+
+def run_matrix(run: Run, **options: Any) -> Matrix:
+    """`options` are `variation_matrix`'s."""
+    return variation_matrix(run_candidates(run), **options)
+
+
+def matrix_download(run: Run, format: str, **options: Any) -> StreamingHttpResponse:
+    if format not in CONTENT_TYPES:
+        raise InputError(_("The formats are %s.") % ", ".join(CONTENT_TYPES))
+    chunks = write_table(*matrix_table(run_matrix(run, **options)), format)
+    name = f"{slugify(run.name, allow_unicode=True)}-matrix.{format}"
+    disposition = {"Content-Disposition": content_disposition_header(True, name)}
+    # A refusal must come before the status line.
+    content = chain([next(chunks)], chunks)
+    return StreamingHttpResponse(content, CONTENT_TYPES[format], headers=disposition)
