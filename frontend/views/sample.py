@@ -21,4 +21,7 @@ def sample_progress(request: HttpRequest, project_id: int) -> HttpResponse:
     job = get_object_or_404(jobs_visible(member), kind=sample_building.name)
     if job.state == Job.State.DONE:
         return redirect("project", project_id)
-    return project_page(request, member, "corpora/sample.html", job=job)
+    # Reading is nearly all of the wait, and has a progress of its own.
+    reading = member.project.corpora.filter(ready=False).select_related("job").first()
+    shown = reading.job if reading and not job.finished else job
+    return project_page(request, member, "corpora/sample.html", job=shown)

@@ -25,3 +25,11 @@ def test_the_sample_ends_in_a_campaign_that_nobody_has_judged(team, pages, api, 
     calls = api(team.outsider)
     assert calls.get(f"campaigns/{campaign.pk}/next/").json()["results"][0]["examples"]
     assert calls.get(f"campaigns/{campaign.pk}/judgements/").json()["results"] == []
+
+
+def test_a_failed_step_ends_the_sample_with_its_reason(team, pages, run_jobs, monkeypatch):
+    monkeypatch.setattr("frontend.sample.building.reference_archive", lambda: b"")
+    client = pages(team.outsider)
+    waiting = client.post("/sample-project/").url
+    run_jobs()
+    assert "this file is empty" in client.get(waiting).text
