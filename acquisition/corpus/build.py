@@ -143,6 +143,8 @@ class _Builder:
         self, block: Block, firsts: np.ndarray, lengths: np.ndarray
     ) -> dict[str, np.ndarray]:
         given = {name for name in block.columns if block[name].null_count() < block.height}
+        if "upos" in self.wanted - given:
+            self.wanted.add("xpos")  # it stands in as the tag layer
         values = {
             layer: self._encode(layer, block[layer])
             for layer in LAYERS
@@ -181,7 +183,10 @@ class _Builder:
         lemmas = block["lemma"]
         if lemmas.null_count():
             lemmas = lemmas.fill_null(block["word"].cast(pl.String).cast(lemmas.dtype))
-        return self._encode("lemma", lemmas)
+        codes = self._encode("lemma", lemmas)
+        if len(empty := np.flatnonzero(codes == layout.MISSING)):
+            codes[empty] = self._encode("lemma", block["word"].gather(empty))
+        return codes
 
     def finish(self, language: str) -> None:
         if not self.count:

@@ -90,8 +90,10 @@ class Corpus:
         """A layer's values as they stand in keys, and the place among them of each code."""
         return self.keep(("folded", layer), lambda: self._folded(layer))
 
-    def keys(self, layer: str = "lemma", keep_case: bool = False, by_pos: bool = False) -> Keys:
-        """By default, the keys that give expressions their identity."""
+    def keys(
+        self, layer: str = "lemma", keep_case: bool = False, by_pos: bool | str = False
+    ) -> Keys:
+        """By default, the keys that give expressions their identity. `by_pos` may name a layer."""
         options = (layer, keep_case, by_pos)
         return self.keep(("keys", options), lambda: Keys(self, *options))
 

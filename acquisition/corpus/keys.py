@@ -48,7 +48,11 @@ class Keys:
     """One way of telling words apart. Each word of the corpus has a number below `size`."""
 
     def __init__(
-        self, corpus: "Corpus", layer: str = "lemma", keep_case: bool = False, by_pos: bool = False
+        self,
+        corpus: "Corpus",
+        layer: str = "lemma",
+        keep_case: bool = False,
+        by_pos: bool | str = False,
     ) -> None:
         self.corpus, self.layer, self.keep_case = corpus, layer, keep_case
         if keep_case:
@@ -56,7 +60,7 @@ class Keys:
             self.value_of = np.arange(len(self.values), dtype=np.uint32)
         else:
             self.values, self.value_of = corpus.folded(layer)
-        self.tag_layer = corpus.tag_layer if by_pos else None
+        self.tag_layer = corpus.tag_layer if by_pos is True else by_pos or None
         self.tags = len(corpus.vocabulary(self.tag_layer)) if self.tag_layer else 1
         self.size = len(self.values) * self.tags
 

@@ -15,9 +15,10 @@ from acquisition.evidence.examples import examples_at
 from acquisition.evidence.occurrences import of_candidates, of_keys
 from acquisition.evidence.shapes import Example
 from acquisition.extraction.plan import Plan
-from acquisition.patterns.checks import check_against, unmatched_values
-from acquisition.patterns.matcher import find_matches, merge_matches
+from acquisition.patterns.checks import prepare, unmatched_values
+from acquisition.patterns.matcher import MODES, find_matches, merge_matches
 from acquisition.patterns.notations import parse_patterns
+from acquisition.patterns.syntax import Pattern
 from acquisition.threads import in_threads
 from workspace.errors import InputError
 
@@ -132,6 +133,10 @@ def _line(example: Example) -> Line:
     return Line(**example, left=text[:start], match=text[start:end], right=text[end:])
 
 
+def _parsed(corpus: Corpus, texts: Sequence[str], mode: str) -> list[Pattern]:
+    return prepare(corpus, [pattern for text in texts for pattern in parse_patterns(text)], mode)
+
+
 def search(
     corpus: Corpus,
     patterns: Sequence[str],
@@ -141,8 +146,10 @@ def search(
     quick: bool = False,
 ) -> tuple[Concordance, int]:
     """The matches, and how many positions were searched: all, unless `quick` found enough."""
-    parsed = [pattern for text in patterns for pattern in parse_patterns(text)]
-    check_against(corpus, parsed, mode)
+    if mode not in MODES or (mode == "all" and not overlap):
+        cause = "the match mode is all, longest or shortest; only the last two can avoid overlaps"
+        raise InputError(cause, field="mode")
+    parsed = _parsed(corpus, patterns, mode)
     pieces, found, searched = [], 0, 0
     results: Iterator[dict[int, np.ndarray]] = in_threads(
         lambda shard: find_matches(corpus, parsed, shard, mode, overlap), corpus.shards
@@ -165,8 +172,7 @@ def pattern_concordance(
     if searched < corpus.size:
         page["total"], page["exact"] = round(page["total"] * corpus.size / searched), False
     if not page["total"]:
-        parsed = [pattern for text in patterns for pattern in parse_patterns(text)]
-        page["notes"] = unmatched_values(corpus, parsed)
+        page["notes"] = unmatched_values(corpus, _parsed(corpus, patterns, mode))
     return page
 
 

@@ -35,7 +35,7 @@ def candidate_evidence(
     chosen = candidates[distinct] if distinct else candidates.clear()
     found = of_candidates(plan, chosen["expression"], chosen["pos"])
     identities = chosen["identity" if "identity" in chosen else "expression"]
-    evidence = _evidence(plan.corpus, identities, found, examples)
+    evidence = _evidence(plan.corpus, identities, found, examples, plan.spec.tags)
     _relate(evidence, chosen["expression"], candidates)
     by_row = dict(zip(distinct, evidence, strict=True))
     return [by_row[row] for row in rows]
@@ -52,7 +52,7 @@ def expression_evidence(
     if not corpora:
         return [_unattested(key, []) for key in keys]
     corpus = combine(corpora)
-    evidence = _evidence(corpus, distinct, of_keys(corpus, distinct), examples)
+    evidence = _evidence(corpus, distinct, of_keys(corpus, distinct), examples, corpus.tag_layer)
     attested = [
         (each["expression"], each["form"], each["freq"]) for each in evidence if each["freq"]
     ]
@@ -78,7 +78,7 @@ def _unattested(key: str, corpora: list[str]) -> Evidence:
 
 
 def _evidence(
-    corpus: Corpus, keys: pl.Series, found: list[Occurrences], examples: int
+    corpus: Corpus, keys: pl.Series, found: list[Occurrences], examples: int, layer: str | None
 ) -> list[Evidence]:
     names = [name for name, _ in corpus.members]
     evidence = [_unattested(key, names) for key in keys]
@@ -87,11 +87,7 @@ def _evidence(
         firsts = np.cumsum(sizes) - sizes
         written = positions[:, commonest(sizes, spelling_prints(corpus, positions))]
         cased = positions[:, commonest(sizes, fingerprint(corpus.column("lemma")[positions]))]
-        tags = universal = [[""] * len(positions)] * len(sizes)
-        if layer := corpus.tag_layer:
-            tagged = positions[:, commonest(sizes, tag_prints(corpus, layer, positions))]
-            tags = _texts(corpus, layer, tagged)
-            universal = tags if layer == "upos" else universal
+        tags, universal = (_tags(corpus, name, each) for name in (layer, "upos"))
         members = corpus.member_of(positions[0])
         counts = np.add.reduceat(members[:, None] == np.arange(len(names)), firsts, dtype=np.int64)
         forms, lemmas = spell(corpus, list(written)).to_list(), _texts(corpus, "lemma", cased)
@@ -112,6 +108,13 @@ def _evidence(
                     }
                 )
     return evidence
+
+
+def _tags(corpus: Corpus, layer: str | None, found: Occurrences) -> list[list[str]]:
+    if layer is None or layer not in corpus.layers:
+        return [[""] * len(found.positions)] * len(found.sizes)
+    rows = commonest(found.sizes, tag_prints(corpus, layer, found.positions))
+    return _texts(corpus, layer, found.positions[:, rows])
 
 
 def _texts(corpus: Corpus, layer: str, positions: np.ndarray) -> list[list[str]]:

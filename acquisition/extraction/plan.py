@@ -11,7 +11,7 @@ from acquisition.extraction.ngrams import part_count
 from acquisition.extraction.spec import RunSpec
 from acquisition.measures import DEFAULT_MEASURES, MEASURES
 from acquisition.patterns import syntax as s
-from acquisition.patterns.checks import check_against, layers_used
+from acquisition.patterns.checks import layers_used, own_tag_layer, prepare
 from acquisition.patterns.notations import parse_patterns
 from acquisition.presets import PRESETS, likely_language, scaled_min_freq
 from workspace.errors import InputError
@@ -32,7 +32,8 @@ class Plan:
 
     @property
     def keys(self) -> Keys:
-        return self.corpus.keys(self.spec.key, self.spec.keep_case, self.spec.by_pos)
+        spec = self.spec
+        return self.corpus.keys(spec.key, spec.keep_case, spec.by_pos and (spec.tags or True))
 
     @property
     def parts(self) -> int:
@@ -58,10 +59,12 @@ def plan_run(
     if spec.stop_words is True and not likely_language(corpus).stop_words:
         cause = "no stop words are known for this language; name the language, or give a list"
         raise InputError(cause, field="stop_words")
-    if spec.by_pos and not corpus.tag_layer:
-        raise InputError(f"{corpus.name} has no part-of-speech tags", field="by_pos")
     patterns = spec.parsed_patterns()
-    check_against(corpus, patterns, spec.mode)
+    spec = replace(spec, tags=spec.tags or own_tag_layer(corpus, patterns) or corpus.tag_layer)
+    patterns = prepare(corpus, patterns, spec.mode, spec.tags)
+    if (spec.by_pos or spec.tags) and spec.tags not in corpus.layers:
+        cause = f"{corpus.name} has no {spec.tags or 'part-of-speech'} tags"
+        raise InputError(cause, field="by_pos" if spec.by_pos else "tags")
 
     sort = spec.sort or _default_sort(spec, patterns, reference is not None)
     measures = spec.measures or DEFAULT_MEASURES
@@ -101,7 +104,7 @@ def columns_needed(spec: RunSpec, forms: bool) -> frozenset[str]:
     patterns = spec.parsed_patterns()
     if spec.preset:
         patterns = [p for text in PRESETS[spec.preset].patterns() for p in parse_patterns(text)]
-    columns = {spec.key, "upos"} | layers_used(patterns)
+    columns = {spec.key, spec.tags or "upos"} | layers_used(patterns)
     if forms or spec.exclude or spec.stop_words or "nc_value" in (*spec.measures, spec.sort):
         columns |= {"lemma"}
     if forms or spec.skip_duplicates or VARIATION & {*spec.measures, spec.sort}:

@@ -147,7 +147,7 @@ def _texts(plan: Plan, scorer: Scorer) -> dict[str, pl.Series]:
     if plan.forms:
         texts["form"] = column(spell(corpus, list(each.written)) for each in found)
     texts["pos"] = pl.repeat("", len(scorer.freq), eager=True)
-    if layer := corpus.tag_layer:
+    if layer := plan.spec.tags:
         tags = corpus.vocabulary(layer).replace("", "_")
         texts["pos"] = column(
             joined([tags.gather(corpus.column(layer)[row]) for row in each.tagged])

@@ -53,7 +53,8 @@ class Scorer:
         if "nc_value" in plan.measures:
             scores["nc_value"] = self._nc_value(scores["c_value"])
         for name in plan.measures:
-            columns[name] = scores[name] if name in scores else self.figure(name)
+            values = scores[name] if name in scores else self.figure(name)
+            columns[name] = values.astype(np.int64 if name == "documents" else float, copy=False)
         for number, (member, _) in enumerate(members if plan.spec.per_corpus else []):
             shards = [s for s in corpus.shards if corpus.member_of(np.array(s.start)) == number]
             counts = np.sum([tally(self.keys.at(s), self.keys.size) for s in shards], axis=0)
@@ -85,7 +86,7 @@ class Scorer:
         """Counted by the run's patterns if the reference can serve them, else as words in a row."""
         plan, reference = self.plan, self.plan.reference
         assert reference
-        spec = replace(plan.spec, by_pos=plan.spec.by_pos and reference.tag_layer is not None)
+        spec = replace(plan.spec, by_pos=plan.spec.by_pos and plan.spec.tags in reference.layers)
         other = replace(plan, corpus=reference, spec=spec)
         wanted = {n: _translated(words, self.keys, other.keys) for n, words in self.words.items()}
         if not plan.patterns or layers_used(plan.patterns) & plan.corpus.layers - reference.layers:

@@ -16,6 +16,7 @@ from workspace.errors import InputError
 
 MAX_NGRAM = 12
 KEYS = ("lemma", "word")
+TAGS = ("upos", "xpos")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class RunSpec:
 
     key: str = "lemma"
     by_pos: bool = False
+    tags: str | None = None  # the layer that gives `pos`
     keep_case: bool = False
     language: str | None = None
     skip_duplicates: bool = False
@@ -160,6 +162,7 @@ _READERS: dict[str, Callable[[Any], object]] = {field.name: _flag for field in f
     "mode": lambda value: _choice(value, MODES),
     "order": _names,
     "key": lambda value: _choice(value, KEYS),
+    "tags": lambda value: _choice(value, TAGS),
     "language": lambda value: get_language(_text(value)).code,
     "min_freq": _count,
     "min_length": _count,

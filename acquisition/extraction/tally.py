@@ -101,8 +101,8 @@ def describe(plan: Plan, positions: Occurrences, sizes: np.ndarray) -> Found:
     """Sum up occurrences that come candidate by candidate."""
     corpus, firsts = plan.corpus, np.cumsum(sizes) - sizes
     figures, written, tagged = {"freq": sizes}, firsts, firsts
-    if corpus.tag_layer and not plan.spec.by_pos:
-        tagged = commonest(sizes, tag_prints(corpus, corpus.tag_layer, positions))
+    if plan.spec.tags and not plan.spec.by_pos:
+        tagged = commonest(sizes, tag_prints(corpus, plan.spec.tags, positions))
     if plan.forms:
         written = commonest(sizes, spelling_prints(corpus, positions, plan.spec.key != "lemma"))
     if not plan.spec.ngrams and len(positions) > 2:

@@ -92,7 +92,7 @@ def _tail(
             rows, k, term = rows[going], k[going] + (1 if upwards else -1), term[going]
     logarithm = log_mass(start) + np.log(total)
     result = -np.where(upper, logarithm, np.log1p(-np.exp(logarithm))) / _LN10
-    return np.where((c == 0) & ~np.isnan(mean), 0, result)
+    return np.where(np.isnan(mean), np.nan, np.where(c == 0, 0, result))
 
 
 def poisson(counts: Counts) -> np.ndarray:

@@ -1,6 +1,8 @@
 """Refusing, before any search, a pattern that is unsound or that a corpus cannot serve."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import is_dataclass, replace
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -18,7 +20,12 @@ LAYER_NAMES = {
     "feats": "morphological features",
     "deprel": "dependency relations",
     "head": "dependency parse",
-    s.OWN_TAG: "part-of-speech tags",
+}
+_INSTEAD = {
+    "lemma": "Test word instead",
+    "upos": "Test word or lemma instead, or xpos if the corpus has tags of its own",
+    "xpos": 'Try universal tags, such as upos="NOUN"',
+    "head": "Look for words in a row instead, with a gap such as []{0,3}",
 }
 
 
@@ -93,22 +100,56 @@ def _keeps_a_word(node: s.Node) -> bool:
     return isinstance(node, s.Word | s.Again)
 
 
-def check_against(corpus: Corpus, patterns: Sequence[s.Pattern], mode: str = "all") -> None:
-    """Refuse a pattern that needs a layer which the corpus lacks, or that explodes on a sample."""
-    tester = Tester.of(corpus)
+def own_tag_layer(corpus: Corpus, patterns: Sequence[s.Pattern]) -> str | None:
+    """The layer that mwetoolkit's `pos` stands for here; None if no pattern uses it."""
+    parts = s.walk(tuple(patterns))
+    tests = {p for p in parts if isinstance(p, s.Value | s.Same) and s.OWN_TAG in vars(p).values()}
+    if not tests:
+        return None
+
+    def fit(layer: str) -> int:
+        values = (replace(test, layer=layer) for test in tests if isinstance(test, s.Value))
+        return sum(Tester.of(corpus).frequency(value) > 0 for value in values)
+
+    return max(
+        (name for name in ("xpos", "upos") if name in corpus.layers), key=fit, default="upos"
+    )
+
+
+def _with_tag_layer(part: Any, layer: str) -> Any:
+    if isinstance(part, tuple):
+        return tuple(_with_tag_layer(each, layer) for each in part)
+    if not is_dataclass(part) or isinstance(part, type):
+        return part
+    changed = {
+        name: layer
+        if name.endswith("layer") and value == s.OWN_TAG
+        else _with_tag_layer(value, layer)
+        for name, value in vars(part).items()
+    }
+    return replace(part, **changed)
+
+
+def prepare(
+    corpus: Corpus, patterns: Sequence[s.Pattern], mode: str = "all", tags: str | None = None
+) -> list[s.Pattern]:
+    """The patterns, ready to match. `tags` overrules `own_tag_layer`.
+
+    Refuses one that needs a layer which the corpus lacks, or that explodes on a sample.
+    """
+    if own := own_tag_layer(corpus, patterns):
+        patterns = _with_tag_layer(tuple(patterns), tags or own)
     for pattern in patterns:
         for layer, column in _needs(pattern):
-            if tester.layer(layer) not in corpus.layers:
+            if layer not in corpus.layers:
                 problem = f"{corpus.name} has no {LAYER_NAMES.get(layer, layer)}"
-                advice = f"It has: {', '.join(sorted(corpus.layers - {'head'}))}"
-                advice = advice if corpus.stores("word") else ""
-                if layer == "lemma":
-                    advice = "Test word instead"
+                advice = _INSTEAD.get(layer, "Use a corpus that has them, or test other attributes")
                 raise s.PatternError(problem, pattern.source, column, advice)
     risky = [p for p in patterns if any(_open_ended(part) for part in s.walk(p))]
     if risky and corpus.words > SAMPLE_WORDS:
         starts, lengths = corpus.extent(corpus.sentence_of(np.array([SAMPLE_WORDS])))
         find_matches(corpus, risky, slice(1, int(starts[0] + lengths[0])), mode, True, SAMPLE_WORDS)
+    return list(patterns)
 
 
 def _open_ended(part: object) -> bool:
@@ -122,7 +163,7 @@ def unmatched_values(corpus: Corpus, patterns: Sequence[s.Pattern]) -> list[str]
     tester, notes = Tester.of(corpus), []
     for part in s.walk(tuple(patterns)):
         if isinstance(part, s.Value) and not tester.frequency(part):
-            layer = tester.layer(part.layer)
+            layer = part.layer
             values = corpus.vocabulary(layer).gather(np.argsort(-corpus.counts(layer))[:2_000])
             by_folded = {value.lower(): value for value in values.reverse() if value}
             typed = part.text.lower()

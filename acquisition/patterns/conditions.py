@@ -44,14 +44,9 @@ class Tester:
     def of(corpus: Corpus) -> "Tester":
         return corpus.keep("tester", lambda: Tester(corpus))
 
-    def layer(self, name: str) -> str:
-        if name != s.OWN_TAG:
-            return name
-        return "xpos" if "xpos" in self.corpus.layers else "upos"
-
     def _table(self, test: s.Value) -> tuple[np.ndarray, np.ndarray]:
         """For each code whether it passes, and the codes that do."""
-        values = self.corpus.vocabulary(self.layer(test.layer))
+        values = self.corpus.vocabulary(test.layer)
         table = accepts(test, values)
         table[layout.MISSING] |= test.text == "_"
         table[layout.BOUNDARY] = False
@@ -62,7 +57,7 @@ class Tester:
         match condition:
             case s.Value(layer):
                 codes = self.table(replace(condition, column=None))[1]
-                return int(self.corpus.counts(self.layer(layer))[codes].sum())
+                return int(self.corpus.counts(layer)[codes].sum())
             case s.All(conditions) if conditions:
                 return min(map(self.frequency, conditions))
         return self.corpus.words
@@ -74,7 +69,7 @@ class Tester:
         labels = labels or {}
         match condition:
             case s.Value(layer):
-                codes = self.corpus.column(self.layer(layer))[at]
+                codes = self.corpus.column(layer)[at]
                 return among(codes, *self.table(replace(condition, column=None)))
             case s.All(()):
                 return self.corpus.any_layer[at] != layout.BOUNDARY
@@ -118,7 +113,7 @@ class Tester:
 
     def _compared(self, test: s.Same, layer: str, at: np.ndarray) -> np.ndarray:
         """Numbers that are equal where the texts are."""
-        corpus, layer = self.corpus, self.layer(layer)
+        corpus = self.corpus
         codes = corpus.column(layer)[at]
         if test.layer == test.other_layer and not (test.ignore_case or test.ignore_accents):
             return codes

@@ -15,7 +15,7 @@ import polars as pl
 
 from acquisition.corpus.combined import combine
 from acquisition.evidence.concordance import SORTS, Line, View, search
-from acquisition.patterns.checks import layers_used, unmatched_values
+from acquisition.patterns.checks import layers_used, prepare, unmatched_values
 from acquisition.patterns.matcher import MODES
 from acquisition.patterns.notations import parse_patterns
 from phrasewright.corpora import add_corpus_arguments, opened, pointing_at_faults
@@ -55,7 +55,11 @@ def run(args: argparse.Namespace) -> None:
                     write(found.lines(offset, min(LINES_A_BATCH, shown - offset))).encode()
                 )
             if not found.total:
-                note(" ".join(["No matches.", *unmatched_values(corpus, patterns)[:3]]))
+                note(
+                    " ".join(
+                        ["No matches.", *unmatched_values(corpus, prepare(corpus, patterns))[:3]]
+                    )
+                )
 
 
 def _tsv(lines: list[Line]) -> str:

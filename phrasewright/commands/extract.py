@@ -10,9 +10,13 @@ Examples:
 """
 
 import argparse
+import io
 from contextlib import ExitStack
 from dataclasses import fields
 from pathlib import Path
+from typing import BinaryIO
+
+import polars as pl
 
 from acquisition.candidate_files.writing import (
     CANDIDATE_FORMATS,
@@ -23,7 +27,7 @@ from acquisition.corpus.combined import combine
 from acquisition.extraction.methods import METHODS
 from acquisition.extraction.plan import columns_needed, plan_run
 from acquisition.extraction.run import extract
-from acquisition.extraction.spec import KEYS, RunSpec
+from acquisition.extraction.spec import KEYS, TAGS, RunSpec
 from acquisition.languages import get_language
 from acquisition.measures import DEFAULT_MEASURES, MEASURES
 from acquisition.patterns.checks import unmatched_values
@@ -31,9 +35,14 @@ from acquisition.patterns.matcher import MODES
 from acquisition.patterns.notations import parse_patterns
 from acquisition.presets import PRESETS
 from phrasewright.corpora import add_corpus_arguments, opened, pointing_at_faults
+from phrasewright.count_options import add_count_options, with_counts
 from phrasewright.terminal import add_output_option, note, output, progress_bar
 from workspace.errors import InputError
 from workspace.text import decode
+
+ROWS_A_WRITE = 50_000
+# A formula that calls a function or another program. "- the" can do neither.
+_RUNNABLE = r"^\s*(?:[=＝].*\w\s*\(|[-+@＋－＠].*\w\(|[-=+@＝＋－＠].*\|.*!)"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,6 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("telling candidates apart").add_argument
     add("--key", choices=KEYS, help="default: lemma")
     add("--by-pos", action="store_true", help="one candidate for each sequence of tags")
+    add("--tags", choices=TAGS, help="the layer that gives pos (default: upos)")
     add("--keep-case", action="store_true", help="one candidate for each letter case")
 
     add = parser.add_argument_group("filters").add_argument
@@ -88,6 +98,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--nested", action="store_true", help="add the longer candidate that each stands inside")
     add("--format", choices=CANDIDATE_FORMATS, help="default: by the name after -o, else tsv")
     add_output_option(parser)
+    add_count_options(parser)
     add_corpus_arguments(parser)
 
 
@@ -96,7 +107,7 @@ def run(args: argparse.Namespace) -> None:
         spec, file_format = _specification(args), candidate_format(args.format, args.output)
         stream = stack.enter_context(output(args.output))
         show_forms = bool(args.forms or spec.preset)
-        forms = show_forms or args.nested
+        forms = show_forms or args.nested or bool(args.counts)
         columns = columns_needed(spec, forms)
         corpora = stack.enter_context(opened(args.corpus, args, columns, spec.per_corpus))
         reference = None
@@ -105,6 +116,8 @@ def run(args: argparse.Namespace) -> None:
         plan = plan_run(spec, corpora, reference, forms)
         with progress_bar("Extracting") as progress:
             candidates = extract(plan, progress)
+        if args.counts:
+            candidates = with_counts(args, candidates, plan.corpus.language, plan.measures)
         hidden = ["identity", "form"] if not show_forms else ["identity"]
         hidden += [] if args.nested else ["nested_in", "nested_share"]
         candidates = candidates.drop(hidden, strict=False)
@@ -113,11 +126,23 @@ def run(args: argparse.Namespace) -> None:
             candidates = candidates.select(
                 *first, *(c for c in candidates.columns if c not in first)
             )
-        stream.writelines(write_candidates(candidates, file_format, plan.keys))
+        if file_format is CANDIDATE_FORMATS["tsv"]:
+            _write_keys(candidates, stream)
+        else:
+            stream.writelines(write_candidates(candidates, file_format, plan.keys))
         if not candidates.height:
             hints = [] if spec.preset else unmatched_values(plan.corpus, plan.patterns)[:3]
             least = f" with a frequency of at least {plan.min_freq}" if plan.min_freq > 1 else ""
             note(" ".join([f"No candidates{least}.", *hints]))
+
+
+def _write_keys(candidates: pl.DataFrame, stream: BinaryIO) -> None:
+    """Scripts join on these keys, so only those that could run in a spreadsheet are altered."""
+    texts = pl.col(pl.String).str.replace(_RUNNABLE, "'${0}")
+    for start in range(0, candidates.height or 1, ROWS_A_WRITE):
+        rows = candidates.slice(start, ROWS_A_WRITE).with_columns(texts)
+        rows.write_csv(buffer := io.BytesIO(), separator="\t", include_header=not start)
+        stream.write(buffer.getbuffer())
 
 
 def _specification(args: argparse.Namespace) -> RunSpec:

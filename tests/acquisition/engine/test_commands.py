@@ -31,9 +31,21 @@ def test_ngrams_of_a_treebank_equal_a_plain_count_from_file_and_index(command, t
         rows = [line.split("\t") for line in block.split("\n") if line.split("\t")[0].isdigit()]
         lemmas = [row[1] if row[2] == "_" else row[2] for row in rows]
         lemmas = [unicodedata.normalize("NFC", lemma).casefold() for lemma in lemmas]
-        expected.update(" ".join(lemmas[i : i + n]) for n in (2, 3) for i in range(len(lemmas) - n + 1))
+        expected.update(
+            " ".join(lemmas[i : i + n]) for n in (2, 3) for i in range(len(lemmas) - n + 1)
+        )
     rows = command("extract", path, "--ngrams", "2:3")
-    assert list(rows[0]) == ["expression", "pos", "freq", "mle", "pmi", "t", "dice", "logdice", "ll"]
+    assert list(rows[0]) == [
+        "expression",
+        "pos",
+        "freq",
+        "mle",
+        "pmi",
+        "t",
+        "dice",
+        "logdice",
+        "ll",
+    ]
     assert {row["expression"]: int(row["freq"]) for row in rows} == dict(expected)
     command("index", path, "-o", tmp_path / "index")
     assert command("extract", tmp_path / "index", "--ngrams", "2:3") == rows
@@ -42,7 +54,9 @@ def test_ngrams_of_a_treebank_equal_a_plain_count_from_file_and_index(command, t
 def test_the_genia_experiment_of_mwetoolkit(command):
     genia = shared("data/mwetoolkit-genia")
     options = ["--patterns", genia / "patterns.xml", "--key", "word", "--by-pos", "--keep-case"]
-    found = {(r["expression"], r["pos"]): r for r in command("extract", genia / "corpus.xml", *options)}
+    found = {
+        (r["expression"], r["pos"]): r for r in command("extract", genia / "corpus.xml", *options)
+    }
     with (genia / "expected/candidates.tsv").open(encoding="utf-8") as file:
         expected = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     assert len(found) == len(expected) == 2629
@@ -51,20 +65,30 @@ def test_the_genia_experiment_of_mwetoolkit(command):
         for name in ("freq", "mle", "dice"):
             assert float(ours[name]) == pytest.approx(float(row[name]))
         # mwetoolkit expects N - n + 1 n-grams where we expect N.
-        assert float(ours["pmi"]) == pytest.approx(float(row["pmi"]) + math.log2(1 - (n - 1) / 12878))
+        assert float(ours["pmi"]) == pytest.approx(
+            float(row["pmi"]) + math.log2(1 - (n - 1) / 12878)
+        )
         if n == 2:
-            assert (abs(float(ours["ll"])) + 4) / math.log(10) == pytest.approx(float(row["ll"]), abs=0.02)
+            assert (abs(float(ours["ll"])) + 4) / math.log(10) == pytest.approx(
+                float(row["ll"]), abs=0.02
+            )
     entries = etree.parse(genia / "reference.xml").iter("entry")
-    gold = {" ".join(w.get("surface") or w.get("lemma") for w in each.iter("w")) for each in entries}
+    gold = {
+        " ".join(w.get("surface") or w.get("lemma") for w in each.iter("w")) for each in entries
+    }
     assert sum(expression in gold for expression, _ in found) == 136
 
 
-@pytest.mark.parametrize("name", ["all", "longest", "shortest", "longest-nonoverlap", "shortest-nonoverlap"])
+@pytest.mark.parametrize(
+    "name", ["all", "longest", "shortest", "longest-nonoverlap", "shortest-nonoverlap"]
+)
 def test_the_match_modes_of_mwetoolkit(command, name):
     folder = shared("data/mwetoolkit-formats/match-modes")
     mode, *apart = name.split("-")
     options = ["--mode", mode, "--key", "word", "--keep-case", *["--no-overlap"] * len(apart)]
-    rows = command("extract", folder / "corpus.xml", "--patterns", folder / "patterns.xml", *options)
+    rows = command(
+        "extract", folder / "corpus.xml", "--patterns", folder / "patterns.xml", *options
+    )
     expected = (folder / f"{name}-candidates.txt").read_text().split()
     assert sorted(row["expression"].replace(" ", "_") for row in rows) == sorted(expected)
 
@@ -101,7 +125,10 @@ def test_a_key_that_could_run_in_a_spreadsheet_stays_text(command, tmp_path):
 def test_bad_input_exits_with_one_message_and_no_file(capsys, tmp_path):
     corpus = tmp_path / "c.conllu"
     corpus.write_text("1\ta\ta\tNOUN\t_\t_\t_\t_\t_\t_\n")
-    for pattern, message in (('"a" [pso="N"]', "Did you mean pos?"), ('[xpos="N"]', "c.conllu has no")):
+    for pattern, message in (
+        ('"a" [pso="N"]', "Did you mean pos?"),
+        ('[xpos="N"]', "c.conllu has no"),
+    ):
         with pytest.raises(SystemExit) as stopped:
             main(["extract", str(corpus), "--pattern", pattern, "-o", str(tmp_path / "out.tsv")])
         assert stopped.value.code == 2 and message in capsys.readouterr().err

@@ -81,14 +81,25 @@ def test_ranges_empty_nodes_missing_lemmas_and_documents(tmp_path, saved):
 def test_multiword_tokens_in_forms_and_highlights(tmp_path):
     corpus = read(tmp_path, SAMPLE)
     forms = column(run(corpus, ngrams="2:4"), "form")
-    assert [forms[key] for key in ("fim de o mundo", "fim de", "o mundo .")] == ["fim do mundo", "fim de", "o mundo."]  # fmt: skip
+    assert [forms[key] for key in ("fim de o mundo", "fim de", "o mundo .")] == [
+        "fim do mundo",
+        "fim de",
+        "o mundo.",
+    ]
     lines = pattern_concordance(corpus, ['"O" [] "de" | "_"'], View())["lines"]
     assert [line["spans"] for line in lines] == [[[0, 1], [6, 8]], [[2, 3]]]
-    assert context(corpus, 1) == {"document": "second", "before": [], "text": TEXTS[1], "after": TEXTS[2:]}  # fmt: skip
+    assert context(corpus, 1) == {
+        "document": "second",
+        "before": [],
+        "text": TEXTS[1],
+        "after": TEXTS[2:],
+    }
 
 
 def test_declared_columns(tmp_path):
-    corpus = read(tmp_path, "# global.columns = ID UPOS FORM PARSEME:MWE\n1\tVERB\tgo\t1:VID\n2\tADP\ton\t1\n")
+    corpus = read(
+        tmp_path, "# global.columns = ID UPOS FORM PARSEME:MWE\n1\tVERB\tgo\t1:VID\n2\tADP\ton\t1\n"
+    )
     assert corpus.layers == {"word", "upos", "mwe"}
     assert values(corpus, "mwe", np.array([1, 2])).to_list() == ["1:VID", "1"]
     assert column(run(corpus, ngrams=2), "pos") == {"go on": "VERB ADP"}
@@ -99,7 +110,12 @@ def test_declared_columns(tmp_path):
     [
         ("\t1\tobj\t_\t_", "\t1\tobj", 14, "expected 10 columns separated by tabs, found 8"),
         ("\t1\tobj\t_\t_", "\t1\tobj\t_\t_\t_", 14, "found 11"),
-        ("2\to\to\tPRON\t_\t_\t1\tobj\t_\t_", "2 o o PRON _ _ 1 obj _ _", 14, "spaces where the tabs"),
+        (
+            "2\to\to\tPRON\t_\t_\t1\tobj\t_\t_",
+            "2 o o PRON _ _ 1 obj _ _",
+            14,
+            "spaces where the tabs",
+        ),
         ("3\t!\t", "x\t!\t", 16, "“x” is not an ID"),
         ("3\t!\t", "4\t!\t", 16, "ID 4 where 3 was expected"),
         ("3\t!\t", "3\t\t", 16, "FORM column is empty"),
@@ -116,7 +132,9 @@ def test_a_fault_names_its_line_and_leaves_nothing(tmp_path, old, new, line, cau
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("name", ["ud-portuguese-bosque/pt_bosque", "ud-chinese-gsdsimp/zh_gsdsimp"])
+@pytest.mark.parametrize(
+    "name", ["ud-portuguese-bosque/pt_bosque", "ud-chinese-gsdsimp/zh_gsdsimp"]
+)
 def test_a_treebank_is_shown_as_its_text_comments(tmp_path, monkeypatch, name):
     monkeypatch.setattr(conllu, "CHUNK_BYTES", 100_000)
     data = gzip.decompress(shared(f"data/{name}-ud-test.conllu.gz").read_bytes())
@@ -126,10 +144,16 @@ def test_a_treebank_is_shown_as_its_text_comments(tmp_path, monkeypatch, name):
 
 def test_blocks_may_differ_in_layers_and_outgrow_a_column(tmp_path):
     many = [[*sentence(f"w{n}/N x/N")] for n in range(300)]
-    blocks = [*blocks_of([sentence("a b")], "one"), *blocks_of(many, "two"), *blocks_of([sentence("a b")], "three")]  # fmt: skip
+    blocks = [
+        *blocks_of([sentence("a b")], "one"),
+        *blocks_of(many, "two"),
+        *blocks_of([sentence("a b")], "three"),
+    ]
     corpus = build_index(blocks, tmp_path)
     assert texts(corpus)[-2:] == ["w299 x", "a b"]
-    assert run(corpus, patterns=['[upos!="N"]{2}'], measures="documents").select("expression", "documents").rows() == [("a b", 2)]  # fmt: skip
+    assert run(corpus, patterns=['[upos!="N"]{2}'], measures="documents").select(
+        "expression", "documents"
+    ).rows() == [("a b", 2)]
 
 
 def test_an_index_replaces_only_an_index_and_checks_its_version(tmp_path):

@@ -14,7 +14,7 @@ from tests.corpora import index_of, random_sentences, sentence
 
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
-    sentences = random_sentences(5, count=300) + [sentence("a/V c/P rare/N word/N")]
+    sentences = [*random_sentences(5, count=300), sentence("a/V c/P rare/N word/N")]
     return index_of(tmp_path_factory.mktemp("random"), sentences, shard_words=500)
 
 
@@ -36,14 +36,21 @@ def test_evidence_and_concordances_find_what_the_run_counted(corpus, settings):
         assert (each["expression"], each["freq"]) == (row["identity"], row["freq"])
         assert (each["pos"], each["form"]) == (row["pos"], row["form"])
         assert sum(each["corpora"].values()) == row["freq"]
-        assert len(each["variants"]) == 20 or sum(v["count"] for v in each["variants"]) == row["freq"]
+        assert (
+            len(each["variants"]) == 20 or sum(v["count"] for v in each["variants"]) == row["freq"]
+        )
         for example in each["examples"]:
             words = example["text"].split()
             marked = " ".join(example["text"][start:end] for start, end in example["spans"])
             assert marked.split() == [words[number] for number in sorted(example["words"])]
-            assert [words[n].lower().rstrip("s") for n in example["words"]] == each["expression"].split()
+            assert [words[n].lower().rstrip("s") for n in example["words"]] == each[
+                "expression"
+            ].split()
     for row in [*frame.head(3).to_dicts(), *frame.sort("freq").head(5).to_dicts()]:
-        assert candidate_concordance(plan, row["expression"], row["pos"], View())["total"] == row["freq"]
+        assert (
+            candidate_concordance(plan, row["expression"], row["pos"], View())["total"]
+            == row["freq"]
+        )
 
 
 def test_variants_record_gaps_and_order(tmp_path):
@@ -51,20 +58,41 @@ def test_variants_record_gaps_and_order(tmp_path):
     corpus = index_of(tmp_path, [made, made, "Decisions/decision/NOUN/2/obj made/make/VERB/0/root"])
     plan = plan_run(RunSpec(patterns=('[upos="VERB"] >obj [upos="NOUN"]',)), [corpus])
     (evidence,) = candidate_evidence(plan, extract(plan), [0])
-    assert evidence["components"] == [{"lemma": "make", "upos": "VERB"}, {"lemma": "decision", "upos": "NOUN"}]  # fmt: skip
+    assert evidence["components"] == [
+        {"lemma": "make", "upos": "VERB"},
+        {"lemma": "decision", "upos": "NOUN"},
+    ]
     assert evidence["variants"] == [
-        {"form": "made … decision", "count": 2, "words": ["made", "decision"], "gap": 1, "order": [0, 1]},
-        {"form": "Decisions made", "count": 1, "words": ["made", "Decisions"], "gap": 0, "order": [1, 0]},
+        {
+            "form": "made … decision",
+            "count": 2,
+            "words": ["made", "decision"],
+            "gap": 1,
+            "order": [0, 1],
+        },
+        {
+            "form": "Decisions made",
+            "count": 1,
+            "words": ["made", "Decisions"],
+            "gap": 0,
+            "order": [1, 0],
+        },
     ]
 
 
 def test_bare_keys(tmp_path):
-    sentences = ["New York Times"] * 3 + ["New York", "give/VERB it/PRON up/ADP", "give/VERB ,/PUNCT up/ADP"]
+    sentences = ["New York Times"] * 3 + [
+        "New York",
+        "give/VERB it/PRON up/ADP",
+        "give/VERB ,/PUNCT up/ADP",
+    ]
     corpus = index_of(tmp_path, [*sentences, [Token("10 000"), Token("euros")]])
     keys = ["new york", "new york times", "give up", "10 000 euros", "old york", "new york"]
     found = expression_evidence([corpus], keys)
     assert [each["freq"] for each in found] == [4, 3, 1, 1, 0, 4]
-    assert found[0]["longer"] == [{"expression": "new york times", "form": "New York Times", "freq": 3, "share": 0.75}]  # fmt: skip
+    assert found[0]["longer"] == [
+        {"expression": "new york times", "form": "New York Times", "freq": 3, "share": 0.75}
+    ]
     assert [each["expression"] for each in found[1]["shorter"]] == ["new york"]
     assert expression_evidence([], ["old york"])[0]["examples"] == []
     assert expression_evidence([corpus], []) == []
@@ -90,7 +118,9 @@ def test_sorting_sampling_and_paging(corpus):
     every = lines()
     assert len(every) > 12 and lines(offset=5, limit=4) == every[5:9]
     assert lines(sort="right") == sorted(every, key=lambda line: line["right"].lower().split()[:3])
-    assert lines(sort="left") == sorted(every, key=lambda line: line["left"].lower().split()[::-1][:3])
+    assert lines(sort="left") == sorted(
+        every, key=lambda line: line["left"].lower().split()[::-1][:3]
+    )
     sample = lines(sample=6, seed=1)
     assert len(sample) == 6 and all(line in every for line in sample)
     assert sample == lines(sample=6, seed=1) != lines(sample=6, seed=2)

@@ -63,7 +63,9 @@ def test_counts_tags_and_forms_equal_a_plain_loop(corpus, key, by_pos, keep_case
             assert row["pmi"] == pytest.approx(math.log2(row["freq"] / expected), abs=1e-9)
 
 
-@pytest.mark.parametrize("source", [{"ngrams": "2:4"}, {"ngrams": "4"}, {"patterns": ['[upos="N"]{2,4}']}])
+@pytest.mark.parametrize(
+    "source", [{"ngrams": "2:4"}, {"ngrams": "4"}, {"patterns": ['[upos="N"]{2,4}']}]
+)
 def test_log_likelihood_is_that_of_the_weakest_cut(corpus, source):
     counts, size = ngram_counts(SENTENCES, 1, 4), sum(map(len, SENTENCES))
     frame = run(corpus, **source, min_freq=2)
@@ -72,7 +74,9 @@ def test_log_likelihood_is_that_of_the_weakest_cut(corpus, source):
         words = tuple(expression.split())
         cuts = [(counts[words[:i]], counts[words[i:]]) for i in range(1, len(words))]
         signed = [
-            math.copysign(BigramAssocMeasures.likelihood_ratio(c, cut, size), c - cut[0] * cut[1] / size)
+            math.copysign(
+                BigramAssocMeasures.likelihood_ratio(c, cut, size), c - cut[0] * cut[1] / size
+            )
             for cut in cuts
         ]
         assert ll == pytest.approx(min(signed), abs=1e-6)
@@ -97,7 +101,10 @@ def test_saved_parts_merge_to_what_one_shard_gives(corpus, tmp_path, source):
 
 @pytest.mark.parametrize("source", [{"ngrams": "2:3"}, {"patterns": ['[upos="N"]{2,3}']}])
 def test_several_corpora_count_as_one_and_each_by_itself(corpus, tmp_path, source):
-    first, second = index_of(tmp_path / "x", SENTENCES[:150]), index_of(tmp_path / "y", SENTENCES[150:])
+    first, second = (
+        index_of(tmp_path / "x", SENTENCES[:150]),
+        index_of(tmp_path / "y", SENTENCES[150:]),
+    )
     both = run([first, second], **source, per_corpus=True, min_freq=2)
     for name in ("freq", "ll", "pmi"):
         assert column(both, name) == pytest.approx(column(run(corpus, **source, min_freq=2), name))
@@ -115,12 +122,15 @@ def test_duplicate_sentences_can_be_left_out(tmp_path):
     once = list({tuple(t.word for t in s): s for s in reversed(SENTENCES)}.values())
     repeated = index_of(tmp_path / "x", SENTENCES + SENTENCES[:50], shard_words=900)
     for source in ({"ngrams": "2:3"}, {"patterns": ['[upos="N"] [] @[]']}):
-        skipped, plain = run(repeated, **source, skip_duplicates=True), run(index_of(tmp_path / "y", once), **source)
+        skipped, plain = (
+            run(repeated, **source, skip_duplicates=True),
+            run(index_of(tmp_path / "y", once), **source),
+        )
         assert column(skipped, "t") == pytest.approx(column(plain, "t"))
 
 
 def test_localmaxs_on_the_published_example(tmp_path):
-    text = "the new york times said/a new york times story/in new york/the story said/a story/the man said/a man"  # fmt: skip
+    text = "the new york times said/a new york times story/in new york/the story said/a story/the man said/a man"
     corpus = index_of(tmp_path, text.split("/"))
     assert column(run(corpus, method="localmaxs"), "scp") == {"new york": 1}
     relaxed = column(run(corpus, method="localmaxs-relaxed"), "scp")
@@ -132,7 +142,9 @@ def test_localmaxs_equals_exact_fractions(tmp_path, strict):
     sentences = random_sentences(3, count=300, lemmas="abcdefghijkl", longest=6)
     counts = ngram_counts(sentences, 1, 5)
     glue = {
-        w: Fraction(c * c * (len(w) - 1), sum(counts[w[:i]] * counts[w[i:]] for i in range(1, len(w))))
+        w: Fraction(
+            c * c * (len(w) - 1), sum(counts[w[:i]] * counts[w[i:]] for i in range(1, len(w)))
+        )
         for w, c in counts.items()
         if len(w) > 1
     }
@@ -149,8 +161,17 @@ def test_localmaxs_equals_exact_fractions(tmp_path, strict):
 
 def test_c_value_and_nesting_on_the_published_example(tmp_path):
     term = "basal/B cell/N carcinoma/N"
-    counts = {"adenoid/A cystic/A": 5, "cystic/A": 6, "ulcerated/A": 7, "recurrent/A": 5, "circumscribed/A": 3, "": 958}  # fmt: skip
-    corpus = index_of(tmp_path, [f"{words} {term}" for words, n in counts.items() for _ in range(n)])
+    counts = {
+        "adenoid/A cystic/A": 5,
+        "cystic/A": 6,
+        "ulcerated/A": 7,
+        "recurrent/A": 5,
+        "circumscribed/A": 3,
+        "": 958,
+    }
+    corpus = index_of(
+        tmp_path, [f"{words} {term}" for words, n in counts.items() for _ in range(n)]
+    )
     frame = run(corpus, patterns=['[upos="A"]* [upos="B"] [upos="N"]{2}'], sort="c_value")
     assert frame["c_value"].to_list() == pytest.approx([1551.361, 14, 12, 11.60964, 10, 6])
     cystic = frame.row(2, named=True)
@@ -160,13 +181,17 @@ def test_c_value_and_nesting_on_the_published_example(tmp_path):
 
 
 def test_variation_entropy(tmp_path):
-    corpus = index_of(tmp_path, ["give/V up/P"] * 7 + ["Give/V up/P", "gave/give/V up/P", "give/V it up/P"])
+    corpus = index_of(
+        tmp_path, ["give/V up/P"] * 7 + ["Give/V up/P", "gave/give/V up/P", "give/V it up/P"]
+    )
     frame = run(corpus, patterns=['[upos="V"] []? [upos="P"]'], measures="entropy,relative_entropy")
-    assert frame.select("entropy", "relative_entropy").row(0) == pytest.approx((0.6390319, 0.5816719))
+    assert frame.select("entropy", "relative_entropy").row(0) == pytest.approx(
+        (0.6390319, 0.5816719)
+    )
 
 
 def test_filters(tmp_path):
-    corpus = index_of(tmp_path, ["The rule of law , see http://x.org"], language="en")
+    corpus = index_of(tmp_path, ["The rule of law , see www.x.org"], language="en")
 
     def kept(**filters):
         return set(run(corpus, ngrams="2:3", **filters)["expression"])
@@ -213,7 +238,9 @@ def test_rows_wider_than_64_bits_are_grouped_and_found():
     rows = rng.integers(0, 3, (5, 2000)) * ((1 << 61) - 1)
     order, sizes = group([(each, 1 << 62) for each in rows], at_least=9)
     expected = sorted((row, n) for row, n in Counter(map(tuple, rows.T.tolist())).items() if n >= 9)
-    assert list(map(tuple, rows[:, order].T.tolist())) == [row for row, n in expected for _ in range(n)]
+    assert list(map(tuple, rows[:, order].T.tolist())) == [
+        row for row, n in expected for _ in range(n)
+    ]
     assert sizes.tolist() == [n for _, n in expected]
     found = Lookup(fingerprint([np.arange(0, 6000, 2)])).find(fingerprint([np.arange(6000)]))
     assert found.tolist() == [-1 if n % 2 else n // 2 for n in range(6000)]

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from acquisition.patterns.checks import check_against
+from acquisition.patterns.checks import prepare
 from acquisition.patterns.matcher import find_matches, merge_matches
 from acquisition.patterns.notations import parse_patterns
 from acquisition.patterns.syntax import PatternError
@@ -17,8 +17,7 @@ from workspace.errors import InputError
 
 def matches(corpus, text, mode="all", overlap=True, name=None, order=()):
     """Each match as (sentence, word numbers from 1)."""
-    patterns = parse_patterns(text, name, order)
-    check_against(corpus, patterns)
+    patterns = prepare(corpus, parse_patterns(text, name, order))
     found = merge_matches(find_matches(corpus, patterns, s, mode, overlap) for s in corpus.shards)
     result = []
     for positions in found.values():
@@ -37,7 +36,9 @@ def random_test(rng, depth=0):
     kind = rng.random()
     if depth > 1 or kind < 0.6:
         name = rng.choice(["upos", "upos", "lemma", "word"])
-        regex = rng.choice(["N", "V", "N|P", "[^N]"] if name == "upos" else ["a", "a|b", ".s", "[a-c].*"])
+        regex = rng.choice(
+            ["N", "V", "N|P", "[^N]"] if name == "upos" else ["a", "a|b", ".s", "[a-c].*"]
+        )
         negated, folded = rng.random() < 0.2, rng.random() < 0.2
         text = f'{name}{"!" * negated}="{regex}"{"%c" * folded}'
         return text, lambda t: bool(re.fullmatch(regex, getattr(t, name), re.I * folded)) != negated
@@ -70,7 +71,9 @@ def random_node(rng, depth=0):
         return f"(<s> {first})", lambda s, i: f(s, i) if i == 0 else set()
     if kind < 0.80:
         return f"({first} </s>)", lambda s, i: {each for each in f(s, i) if each[0] == len(s)}
-    sign, least, most = rng.choice([("?", 0, 1), ("*", 0, 10), ("+", 1, 10), ("{2}", 2, 2), ("{1,3}", 1, 3)])
+    sign, least, most = rng.choice(
+        [("?", 0, 1), ("*", 0, 10), ("+", 1, 10), ("{2}", 2, 2), ("{1,3}", 1, 3)]
+    )
 
     def repeat(s, i):
         reached, ways = set(), {(i, ())}
@@ -123,23 +126,46 @@ def test_random_patterns_match_as_the_naive_reference_does(randomised, seed):
 @pytest.mark.parametrize(
     ("text", "length", "holds"),
     [
-        ('[upos="V"] >obj [upos="N"]', 2, lambda a, b, on: a.upos + b.upos == "VN" and on(1, 0, "obj")),
+        (
+            '[upos="V"] >obj [upos="N"]',
+            2,
+            lambda a, b, on: a.upos + b.upos == "VN" and on(1, 0, "obj"),
+        ),
         ('[upos="N"] <obl @[]', 2, lambda a, b, on: a.upos == "N" and on(0, 1, "obl", "obl:tmod")),
         ('@[] >"obl" @[]', 2, lambda a, b, on: on(1, 0, "obl")),
-        ('[upos="V"] > [upos="N"] >obj [upos="P"]', 3, lambda a, b, c, on: a.upos + b.upos + c.upos == "VNP" and on(1, 0) and on(2, 0, "obj")),
-        ('[upos="V"] > ([upos="N"] > [upos="P"])', 3, lambda a, b, c, on: a.upos + b.upos + c.upos == "VNP" and on(1, 0) and on(2, 1)),
-        ('[upos="P"] < (a:[upos="V"] > [upos="N" & lemma!=a.lemma])', 3, lambda a, b, c, on: a.upos + b.upos + c.upos == "PVN" and on(0, 1) and on(2, 1) and b.lemma != c.lemma),
+        (
+            '[upos="V"] > [upos="N"] >obj [upos="P"]',
+            3,
+            lambda a, b, c, on: a.upos + b.upos + c.upos == "VNP" and on(1, 0) and on(2, 0, "obj"),
+        ),
+        (
+            '[upos="V"] > ([upos="N"] > [upos="P"])',
+            3,
+            lambda a, b, c, on: a.upos + b.upos + c.upos == "VNP" and on(1, 0) and on(2, 1),
+        ),
+        (
+            '[upos="P"] < (a:[upos="V"] > [upos="N" & lemma!=a.lemma])',
+            3,
+            lambda a, b, c, on: (
+                a.upos + b.upos + c.upos == "PVN" and on(0, 1) and on(2, 1) and b.lemma != c.lemma
+            ),
+        ),
     ],
-)  # fmt: skip
-def test_dependency_patterns_match_as_a_search_of_all_word_tuples_does(randomised, text, length, holds):
-    sentences, corpus = randomised
+)
+def test_dependency_patterns_match_as_a_search_of_all_word_tuples_does(
+    tmp_path, text, length, holds
+):
+    sentences = random_sentences(2, count=300, longest=6)
+    corpus = index_of(tmp_path, sentences, shard_words=400)
     expected = set()
     for number, tokens in enumerate(sentences):
         for chosen in itertools.permutations(range(len(tokens)), length):
 
             def on(dependent, head, *relations, tokens=tokens, chosen=chosen):
                 token = tokens[chosen[dependent]]
-                return token.head == chosen[head] + 1 and (not relations or token.deprel in relations)
+                return token.head == chosen[head] + 1 and (
+                    not relations or token.deprel in relations
+                )
 
             if holds(*(tokens[i] for i in chosen), on):
                 expected.add((number, frozenset(i + 1 for i in chosen)))
@@ -193,7 +219,7 @@ STEPS = "step/N by/P step/N of/P day/N"
         (STEPS, '<pat><w pos="N" id="a"/><w pos="P"/><w lemma="back:a.lemma"/></pat>', "123"),
         (STEPS, '<pat><pat id="a"><w pos="N"/></pat><w/><backpat id="a"/></pat>', "123"),
         (STEPS, 'a:[] "by" b:[] :: a.lemma=b.lemma', "123"),
-        (STEPS, '1:[] [] 2:[] & 1.lemma=2.lemma within <s/>', "13"),
+        (STEPS, "1:[] [] 2:[] & 1.lemma=2.lemma within <s/>", "13"),
         (STEPS, '<pat anchor_end="true"><w pos="N"/></pat>', "5"),
         (STEPS, '<pat anchor_start="true"><w pos="N"/></pat>', "1"),
         (STEPS, '<pat><w><neg pos="P" lemma="day"/></w></pat>', "1 3"),
@@ -250,7 +276,21 @@ def test_a_fault_is_pointed_at_with_a_fix(text, column, advice):
 
 
 def test_any_typing_is_parsed_or_refused_clearly(randomised):
-    pieces = [*'[]()|&!~@<>{}*+?=:,." ', "upos", '"N"', "[]", "a", "<s>", "{0,2}", "::", "head", "order", "%c", '[upos="N"]', " >obj "]  # fmt: skip
+    pieces = [
+        *'[]()|&!~@<>{}*+?=:,." ',
+        "upos",
+        '"N"',
+        "[]",
+        "a",
+        "<s>",
+        "{0,2}",
+        "::",
+        "head",
+        "order",
+        "%c",
+        '[upos="N"]',
+        " >obj ",
+    ]
     rng, parsed = random.Random(0), 0
     for _ in range(3000):
         try:
@@ -270,7 +310,7 @@ def test_an_error_in_a_file_names_its_line():
 
 def test_a_missing_layer_is_named(tmp_path):
     corpus = index_of(tmp_path, ["a b"])
-    with pytest.raises(PatternError, match="column 6 .* has no universal part-of-speech"):
+    with pytest.raises(PatternError, match=r"column 6 .* has no universal part-of-speech"):
         matches(corpus, '"a" [upos="N"]')
     with pytest.raises(PatternError, match="has no dependency parse"):
         matches(corpus, '"a" > "b"')
@@ -278,5 +318,5 @@ def test_a_missing_layer_is_named(tmp_path):
 
 def test_an_exploding_pattern_is_refused_with_advice(tmp_path):
     corpus = index_of(tmp_path, [" ".join("a" * 60)] * 20)
-    with pytest.raises(PatternError, match="too many ways.*small limit"):
+    with pytest.raises(PatternError, match=r"too many ways.*small limit"):
         matches(corpus, '("a" []*)+')

@@ -58,7 +58,9 @@ def test_random_tables_agree_with_nltk_and_scipy():
     counts, nltk = Counts(c, words, size), BigramAssocMeasures
     for name, oracle in {"ll": nltk.likelihood_ratio, "chi2": nltk.chi_sq, "pmi": nltk.pmi}.items():
         expected = [oracle(k, (a, b), size) for k, a, b in np.vstack([c, words]).T.tolist()]
-        assert np.abs(associate(name, counts)) == pytest.approx(np.abs(expected), rel=1e-6, abs=1e-6)
+        assert np.abs(associate(name, counts)) == pytest.approx(
+            np.abs(expected), rel=1e-6, abs=1e-6
+        )
     tail = -stats.hypergeom.logsf(c - 1, size, *words) / np.log(10)
     assert associate("fisher", counts) == pytest.approx(tail, rel=1e-6, abs=1e-9)
     tail = -stats.poisson.logsf(c - 1, words.prod(axis=0) / size) / np.log(10)
@@ -76,7 +78,10 @@ def test_longer_expressions():
 
 def test_edge_rules():
     unseen = {name: score(name, 0, 10, 20, 1000) for name in ORACLES}
-    assert all(unseen[n] == 0 for n in "mle dice gmean scp local_mi ps poisson fisher".split())
+    assert all(
+        unseen[n] == 0
+        for n in ["mle", "dice", "gmean", "scp", "local_mi", "ps", "poisson", "fisher"]
+    )
     assert unseen["npmi"] == -1 and unseen["ll"] < 0
     assert all(np.isnan(unseen[name]) for name in ("t", "pmi", "mi", "mi3", "logdice"))
     assert [name for name in ORACLES if not np.isnan(score(name, 0, 0, 20, 1000))] == ["mle"]
@@ -85,7 +90,14 @@ def test_edge_rules():
 
 
 def test_contrastive_measures():
-    expected = {"simple_csmw": 134.4959, "keyness_ll": 575.3859, "log_ratio": 8.965784, "simple_maths": 143.5714}  # fmt: skip
+    expected = {
+        "simple_csmw": 134.4959,
+        "keyness_ll": 575.3859,
+        "log_ratio": 8.965784,
+        "simple_maths": 143.5714,
+    }
     for name, value in expected.items():
         assert contrast(name, np.array([100]), 5e5, np.array([4]), 1e7)[0] == pytest.approx(value)
-    assert contrast("simple_csmw", np.array([100]), 5e5, np.array([0]), 1e7)[0] == pytest.approx(672.4794)
+    assert contrast("simple_csmw", np.array([100]), 5e5, np.array([0]), 1e7)[0] == pytest.approx(
+        672.4794
+    )

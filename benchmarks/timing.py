@@ -1,0 +1,35 @@
+"""Timing a whole process, for the benchmarks."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parent.parent
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: int  # peak resident memory, mapped files included
+
+
+def timed(command: Sequence[object], repeats: int = 1) -> Timing:
+    """The quickest of some runs of a command. Needs Linux or macOS."""
+    timings = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        process = subprocess.Popen([str(part) for part in command], cwd=ROOT)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            raise SystemExit(f"failed: {command}")
+        timings.append(Timing(seconds, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)))
+    return min(timings)
+
+
+def phrasewright(*arguments: object) -> list[object]:
+    return [sys.executable, "-m", "phrasewright", *arguments]
