@@ -44,8 +44,8 @@ def draw_curves(
         *((each, _RANDOM_STROKE) for each in shown if each["measure"] == RANDOM),
     ]
     points = [point for ranking, _ in drawn for point in ranking["curve"]]
-    across = _ticks(max((recall for recall, _ in points), default=1))
-    up = _ticks(max((precision for _, precision in points), default=1))
+    across = ticks(max((recall for recall, _ in points), default=1))
+    up = ticks(max((precision for _, precision in points), default=1))
 
     def x(recall: float) -> str:
         return f"{_LEFT + (_RIGHT - _LEFT) * recall / across[-1]:.1f}"
@@ -85,7 +85,7 @@ def draw_curves(
     return "".join([*parts, "</svg>"])
 
 
-def _ticks(highest: float) -> list[float]:
+def ticks(highest: float) -> list[float]:
     """Round numbers from 0 to just past the highest value."""
     unit = 10 ** math.floor(math.log10(highest / 5))
     step = next(unit * size for size in (1, 2, 5, 10) if unit * size * 5 >= highest * 0.999)

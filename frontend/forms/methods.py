@@ -110,7 +110,3 @@ class SketchForm(QueryForm):
         self.corpora = list(project.corpora.filter(ready=True).values_list("pk", "name"))
         choices = [("", _("All corpora")), *self.corpora]
         self.fields["corpus"].choices = choices  # type: ignore[attr-defined]
-
-    def searched(self) -> list[int]:
-        chosen = self.cleaned_data["corpus"]
-        return [chosen] if chosen else [number for number, _name in self.corpora]

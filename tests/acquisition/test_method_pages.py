@@ -24,7 +24,7 @@ class Project:
     def __init__(self, client, project, run_jobs):
         self.client, self.base, self.run_jobs = client, f"projects/{project.pk}/", run_jobs
 
-    def upload(self, kind, name, text, **fields):
+    def upload(self, kind, name, text, /, **fields):
         file = SimpleUploadedFile(name, text.encode())
         return self.post(kind, {"file": file, **fields}, format="multipart")
 
