@@ -9,6 +9,12 @@ import numpy as np
 from annotation.agreement.coefficients import cohen_kappa
 from annotation.spans.span import Span
 
+# The attributes of a SpanAgreement that are sums over sentences.
+COUNTS = (
+    *("sentences", "verbs", "words", "both", "first_only", "second_only"),
+    *("shared_words", "marked_words", "verbless"),
+)
+
 
 class SpanAgreement:
     """Counts over the sentences that both have read."""

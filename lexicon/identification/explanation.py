@@ -24,7 +24,9 @@ def explained(outcome: Outcome, reasons: bool = True) -> Iterator[Marked]:
         rows[outcome.row(match)].append(match)
     for row in range(len(outcome.text.sentences)):
         matches = rows.get(row, [])
-        details = [_named(outcome, match) | _sense(outcome, match) for match in matches]
+        details = [
+            _named(outcome, match) | {"sense": suggested_sense(outcome, match)} for match in matches
+        ]
         for match, detail in zip(matches, details, strict=True) if reasons else ():
             detail["why"] = _weighed(outcome, match) | {
                 "doubtful": bool(outcome.settlement.doubtful[match]),
@@ -49,25 +51,23 @@ def _weighed(outcome: Outcome, match: int) -> dict[str, Any]:
     return {"weight": round(float(outcome.settlement.weight[match]), 3), "supports": found}
 
 
-def _sense(outcome: Outcome, match: int) -> dict[str, Any]:
+def suggested_sense(outcome: Outcome, match: int) -> dict[str, Any] | None:
     """The suggestion always comes with the most frequent sense, which it falls back to."""
     readings = outcome.readings.get(match)
     if not readings:
-        return {"sense": None}
+        return None
     weights = outcome.settlement.label_weights
     commonest = max(readings, key=lambda reading: reading.share)
     best = max(readings, key=lambda r: (round(weights[r.label] / EPSILON), r is commonest))
     fillers = _fillers(outcome, match, best)
     return {
-        "sense": {
-            "id": best.sense.id,
-            "number": readings.index(best) + 1,
-            "definition": best.sense.definition,
-            "most_frequent": commonest.sense.id,
-            "basis": "context" if best.shared or fillers or best is not commonest else "frequency",
-            "clues": best.shared,
-            "fillers": fillers,
-        }
+        "id": best.sense.id,
+        "number": readings.index(best) + 1,
+        "definition": best.sense.definition,
+        "most_frequent": commonest.sense.id,
+        "basis": "context" if best.shared or fillers or best is not commonest else "frequency",
+        "clues": best.shared,
+        "fillers": fillers,
     }
 
 

@@ -1,4 +1,4 @@
-"""What an item can be. Assignment, blindness, saving and adjudication are the same for all."""
+"""Items that are expressions, and what other kinds of item can change."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -40,6 +40,3 @@ class ItemKind:
     ) -> Iterable[tuple[str, int, int, int, int, int]]:
         """Further live counts that the item adds to, as (topic, a, b, i, j, count)."""
         return ()
-
-
-ITEM_KINDS: dict[str, ItemKind] = {"expression": ItemKind()}

@@ -1,0 +1,100 @@
+"""Text with the lexicon's expressions highlighted."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from annotation.spans.handover import FORMS
+from frontend.forms.base import posted, refusals_on
+from frontend.forms.identify import CorpusForm, TextForm
+from frontend.pages import project_page
+from lexicon.identification.matches import REASONS
+from lexicon.services import identification as service
+from lexicon.services.finding import entries_visible
+from workspace.access import access_project
+from workspace.models import Ability, Job
+
+SENTENCES_A_PAGE = 50
+LISTED_EXPRESSIONS = 100
+SHOWN_RIVALS = 4
+_WORDING = REASONS | {"frame": "Words around it fill its frame"}
+
+
+def identify(request: HttpRequest, project_id: int) -> HttpResponse:
+    by = access_project(request.user, project_id, Ability.READ)
+    for_corpus = "corpus" in request.POST
+    text_form = TextForm(**({} if for_corpus else posted(request)))
+    context: dict[str, Any] = {"text_form": text_form}
+    if for_corpus or by.can[Ability.CURATE]:
+        earlier = service.identifications_of(by)
+        form = CorpusForm(by.project, **(posted(request) if for_corpus else {}))
+        if form.is_valid():
+            with refusals_on(form):
+                job = service.corpus_identify(by=by, **form.arguments())
+                return redirect("identification", job.pk)
+        context |= {"corpus_form": form if form.is_usable else None, "earlier": earlier}
+    if text_form.is_valid():
+        with refusals_on(text_form):
+            sentences = service.text_identify(by=by, text=text_form.cleaned_data["text"])
+            found = sum(len(sentence["expressions"]) for sentence in sentences)
+            context |= {"sentences": _laid_out(sentences), "found": found}
+    has_entries = entries_visible(by).filter(status="approved").exists()
+    return project_page(request, by, "identify/page.html", has_entries=has_entries, **context)
+
+
+def identification(request: HttpRequest, job_id: int) -> HttpResponse:
+    by, found = service.identification_access(request.user, job_id)
+    context: dict[str, Any] = {"job": found.job, "page": None}
+    if found.job.state == Job.State.DONE:
+        headword, expressions = request.GET.get("headword", ""), found.expressions()
+        numbers: Any = found.sentences(headword)
+        page = Paginator(numbers, SENTENCES_A_PAGE).get_page(request.GET.get("page"))
+        context |= {
+            "page": page,
+            "headword": headword,
+            "sentences": _laid_out(found.described(np.array(page.object_list))),
+            "expressions": expressions.head(LISTED_EXPRESSIONS).to_dicts(),
+            "kinds": expressions.height,
+            "forms": FORMS,
+        }
+    return project_page(request, by, "identify/corpus.html", **context)
+
+
+def _laid_out(sentences: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    for sentence in sentences:
+        sentence["pieces"] = _pieces(sentence["text"], sentence["expressions"])
+        for found in sentence["expressions"]:
+            columns = [found | found["why"], *found["why"]["rivals"][:SHOWN_RIVALS]]
+            found["columns"] = columns
+            found["rows"] = [
+                (
+                    wording,
+                    [
+                        f"{c['supports'][name]:+.2f}" if name in c["supports"] else ""
+                        for c in columns
+                    ],
+                )
+                for name, wording in _WORDING.items()
+                if any(name in column["supports"] for column in columns)
+            ]
+    return sentences
+
+
+def _pieces(text: str, expressions: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The text, cut wherever an expression's stretch begins or ends."""
+    starting: dict[int, list[tuple[int, int]]] = {}
+    for number, found in enumerate(expressions):
+        for start, end in found["spans"]:
+            starting.setdefault(start, []).append((number, end))
+    cuts = sorted({0, len(text), *starting, *(end for v in starting.values() for _, end in v)})
+    pieces, inside = [], list[tuple[int, int]]()
+    for start, stop in pairwise(cuts):
+        inside = [each for each in inside if each[1] > start] + starting.get(start, [])
+        named = expressions[inside[0][0]] if inside else {}
+        piece = {"text": text[start:stop], "numbers": [number for number, _ in inside]}
+        pieces.append(piece | {"entry": named.get("entry"), "headword": named.get("headword")})
+    return pieces

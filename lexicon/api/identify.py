@@ -1,0 +1,109 @@
+"""Finding expressions in text."""
+
+from typing import Any
+
+import numpy as np
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from annotation.api.requests import identifier
+from annotation.spans.handover import FORMS
+from lexicon.api.releases import AnyAccept
+from lexicon.services import identification as service
+from workspace.access import access_project
+from workspace.api.base import Endpoint, StartedSerializer, started
+from workspace.errors import InputError
+from workspace.models import Ability
+
+FORM = OpenApiParameter("form", location="path", enum=list(FORMS))
+DOWNLOADS: Any = {
+    (200, "text/plain"): OpenApiTypes.BINARY,
+    (200, "application/json"): OpenApiTypes.OBJECT,
+}
+
+
+class IdentifySerializer(s.Serializer[Any]):
+    text = s.CharField(required=False, help_text="Answered at once.")
+    corpus = identifier(required=False, help_text="In place of `text`. Starts a job.")
+    train_corpus = identifier(required=False, help_text="Learn from this corpus of cupt files.")
+    train_campaign = identifier(required=False, help_text="Learn from its decided sentences.")
+
+
+class FoundSerializer(s.Serializer[Any]):
+    entry = s.CharField(allow_null=True, help_text="Null if a model proposed it.")
+    headword = s.CharField()
+    category = s.CharField()
+    words = s.ListField(child=s.IntegerField(), help_text="Numbered from 1 in the sentence.")
+    spans = s.ListField(
+        child=s.ListField(child=s.IntegerField()),
+        help_text="[start, end] in code points of the sentence's `text`.",
+    )
+    sense = s.DictField(allow_null=True, help_text="The suggested one, and `most_frequent`.")
+    why = s.DictField(help_text="`weight`, `supports`, `doubtful` and `rivals`.")
+
+
+class IdentifiedSentenceSerializer(s.Serializer[Any]):
+    sentence = s.IntegerField(help_text="Numbered from 1.")
+    document = s.CharField()
+    text = s.CharField()
+    expressions = FoundSerializer(many=True)
+
+
+class IdentifiedTextSerializer(s.Serializer[Any]):
+    sentences = IdentifiedSentenceSerializer(many=True)
+
+
+class IdentifiedQuerySerializer(s.Serializer[Any]):
+    headword = s.CharField(required=False, help_text="Only sentences with this expression.")
+    cursor = s.IntegerField(min_value=0, max_value=2**62, default=0)
+    limit = s.IntegerField(min_value=1, max_value=1000, default=100)
+
+
+class Identify(Endpoint):
+    serializer_class = IdentifiedTextSerializer
+
+    @extend_schema(
+        request=IdentifySerializer,
+        responses={200: IdentifiedTextSerializer, 202: StartedSerializer},
+    )
+    def post(self, request: Request, project_id: int) -> Response:
+        """Find the approved entries in a text, or start marking a corpus."""
+        by = access_project(self.user, project_id, Ability.READ)
+        body = self.body(IdentifySerializer)
+        if body.keys() == {"text"}:
+            return Response({"sentences": service.text_identify(by=by, **body)})
+        if "text" in body or "corpus" not in body:
+            raise InputError("Give `text` alone, or `corpus`.")
+        job = service.corpus_identify(by=by, **body)
+        return started(job.pk, job)
+
+
+class Identified(Endpoint):
+    serializer_class = IdentifiedSentenceSerializer
+
+    @extend_schema(
+        parameters=[IdentifiedQuerySerializer], responses=IdentifiedSentenceSerializer(many=True)
+    )
+    def get(self, request: Request, job_id: int) -> Response:
+        """The sentences in which one of your identifications found something."""
+        _, found = service.identification_access(self.user, job_id)
+        query = self.query(IdentifiedQuerySerializer)
+        numbers = found.sentences(query.get("headword", ""))
+        page, rest = np.split(numbers[numbers >= query["cursor"]], [query["limit"]])
+        url = request.build_absolute_uri()
+        following = replace_query_param(url, "cursor", int(rest[0])) if len(rest) else None
+        return Response({"results": found.described(page), "next": following})
+
+
+class Export(Endpoint):
+    content_negotiation_class = AnyAccept
+
+    @extend_schema(operation_id="identification_export", parameters=[FORM], responses=DOWNLOADS)
+    def get(self, request: Request, job_id: int, form: str) -> HttpResponseBase:
+        """The whole corpus, marked."""
+        return service.identification_access(self.user, job_id)[1].export(form)

@@ -1,0 +1,114 @@
+"""Choosing occurrences of entries to confirm."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from acquisition.corpus import index
+from acquisition.corpus.display import render
+from annotation.kinds import occurrences
+from annotation.models import Content
+from annotation.services.sources import Choice, Draft
+from lexicon.entries import shape
+from lexicon.identification.explanation import suggested_sense
+from lexicon.identification.identifier import Identifier
+from lexicon.identification.text import Text
+from lexicon.services.blindness import entries_seen
+from lexicon.services.identification import identifier_of
+from lexicon.services.text_sources import (
+    MAX_ITEMS,
+    TITLE_CHARACTERS,
+    TextSource,
+    contexts_of,
+    source_opened,
+)
+from workspace.errors import InputError
+from workspace.models import Member
+
+
+def occurrences_chosen(by: Member, source: TextSource) -> Choice:
+    """A seeded sample of each entry's occurrences that no campaign has yet, entry by entry."""
+    corpus, opened = source_opened(by, source)
+    identifier = identifier_of(by)
+    wanted = _entries_named(identifier, source.entries)
+    earlier = Content.objects.filter(
+        item__campaign__in=by.project.campaigns.filter(kind=occurrences.OCCURRENCE)
+    )
+    taken = set(earlier.values_list("data__place", flat=True))
+    draw, met = random.Random(corpus.pk), defaultdict[str, int](int)
+    samples: dict[str, list[tuple[int, tuple[int, ...], str]]] = defaultdict(list)
+    # All the entries compete, so that "New York" is not asked inside "New York City".
+    for outcome in identifier.outcomes(opened):
+        for match in outcome.taken().tolist():
+            entry = identifier.entries[outcome.matches.entry[match]]
+            if entry.id not in wanted:
+                continue
+            number = int(outcome.text.sentences[outcome.row(match)])
+            words = outcome.span(match).words
+            place = f"{corpus.pk}:{number}:{entry.id}:{words[0]}"
+            if place not in taken:
+                sample, met[entry.id] = samples[entry.id], met[entry.id] + 1
+                if len(sample) < source.per_entry:
+                    sample.append((number, words, place))
+                elif (slot := draw.randrange(met[entry.id])) < source.per_entry:
+                    sample[slot] = (number, words, place)
+    commonest = sorted(samples, key=lambda entry_id: -met[entry_id])
+    chosen = [(wanted[e], *each) for e in commonest for each in sorted(samples[e])]
+    if not (chosen := chosen[: source.size or MAX_ITEMS]):
+        cause = _("“%s” has no occurrences of approved entries that are not in a campaign already.")
+        raise InputError(cause % corpus, field="corpus")
+    entries_seen(by, list(samples))
+    description = _("Up to %(n)d occurrences of each entry in %(corpus)s")
+    description %= {"n": source.per_entry, "corpus": corpus}
+    drafts = _occurrence_drafts(identifier, opened, chosen)
+    return Choice(occurrences.OCCURRENCE, description, drafts, {"corpus": corpus.pk})
+
+
+def _entries_named(identifier: Identifier, names: Sequence[str]) -> dict[str, shape.Entry]:
+    """By id: the approved entries with these ids or headwords, or else all."""
+    fold = identifier.language.fold
+    asked = {fold(name.strip()) for name in names if name.strip()}
+    found = [e for e in identifier.entries if not asked or {e.id, fold(e.headword)} & asked]
+    if missing := asked - {name for e in found for name in (e.id, fold(e.headword))}:
+        raise InputError(_("There is no approved entry “%s”.") % min(missing), field="entries")
+    return {entry.id: entry for entry in found}
+
+
+def _occurrence_drafts(
+    identifier: Identifier,
+    corpus: index.Corpus,
+    chosen: list[tuple[shape.Entry, int, tuple[int, ...], str]],
+) -> list[Draft]:
+    numbers = np.array([number for _entry, number, *_rest in chosen])
+    outcome = identifier.identify(Text(corpus, np.unique(numbers)), senses=True)
+    suggestions = {
+        (int(outcome.text.sentences[outcome.row(match)]), outcome.span(match).words): sense
+        for match in outcome.taken().tolist()
+        if (sense := suggested_sense(outcome, match))
+    }
+    written, contexts, drafts = render(corpus, numbers), contexts_of(corpus, numbers), []
+    for row, (entry, number, words, place) in enumerate(chosen):
+        senses = [
+            {"id": sense.id, "definition": sense.definition or "; ".join(sense.paraphrases)}
+            for sense in entry.senses[: occurrences.MAX_SENSES]
+        ]
+        source = dict.fromkeys([corpus.name, contexts[row]["document"]])
+        content = {
+            "text": written.texts[row],
+            "spans": written.spans(row, words),
+            **contexts[row],
+            "entry": entry.id,
+            "form": entry.headword,
+            "senses": senses,
+            "place": place,
+            "source": ", ".join([*filter(None, source), f"sentence {number + 1}"]),
+        }
+        if len(senses) > 1 and (sense := suggestions.get((number, words))):
+            content["origin"] = {"suggested": sense["id"], "most_frequent": sense["most_frequent"]}
+        start = max(content["spans"][0][0] - TITLE_CHARACTERS // 4, 0)
+        title = f"{entry.headword}: {'…' * bool(start)}{content['text'][start:]}"
+        drafts.append(Draft(None, title[:TITLE_CHARACTERS], content=content))
+    return drafts
