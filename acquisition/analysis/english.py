@@ -49,10 +49,14 @@ def lemma(word: str, tag: str, stem: Callable[[str, str], str], dictionary: Dict
         return _AUXILIARY_LEMMAS[tag[:2]]
     if lower in _SHORT_FORMS and not tag.startswith(("N", "Z")):
         return _SHORT_FORMS[lower]
-    if tag not in _INFLECTED or lower in _SAME_IN_SINGULAR or word.isupper():
-        return keep_case(word, lower, dictionary.language)
     start, hyphen, end = lower.rpartition("-")
+    # Of hyphenated words only plurals are cut back: "fresh-water" is no comparative.
+    inflects = tag == "NN2" if hyphen else tag in _INFLECTED
+    if not inflects or end in _SAME_IN_SINGULAR or word.isupper():
+        return keep_case(word, lower, dictionary.language)
     found = stem(end, tag)
+    if word.istitle() and not dictionary.knows(found):
+        return word  # a name such as Galapagos
     # The model guesses at the stems of words that it has not seen: "larvae", "analyses".
     if (found == end or not dictionary.knows(found)) and dictionary.knows(end):
         found = dictionary.lemma(end).lower()

@@ -6,7 +6,7 @@ analysed once, and the search for the best tags runs over those results.
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from HanTa.HanoverTagger import EMPTY, END, START, UNKNOWN, HanoverTagger
 
@@ -46,6 +46,8 @@ class Hanta(Analyser):
         file, tag_map, self._stand_ins = _MODELS[language.base]
         self._model = HanoverTagger(file)
         self._tag_map = tag_maps()[tag_map]
+        by_any_case = partial(self._model.tag_word, cutoff=_BEAM, casesensitive=False)
+        self._scored = lru_cache(maxsize=2**18)(by_any_case)
         self._choices = lru_cache(maxsize=2**18)(self._tag_choices)
         self._reading = lru_cache(maxsize=2**18)(self._read)
 
@@ -95,9 +97,12 @@ class Hanta(Analyser):
     def _tag_choices(self, word: str, first: bool) -> list[tuple[int, float]]:
         """The tags that a word can have, each with the log probability of the word given it."""
         model, known = self._model, self._as_known(word)
-        scored = model.tag_word(known, casesensitive=not first or known.islower())
-        tags = [(model.tag2int[tag], score) for tag, score in scored]
-        choices = [(tag, float(s - model.LP_wtag[tag])) for tag, s in tags if tag != UNKNOWN]
+        choices = []
+        for name, score in self._scored(known.lower()):
+            if (tag := model.tag2int[name]) != UNKNOWN:
+                capital = known[0].isupper()
+                case = 0 if capital and first else model.LP_case_t[tag][capital]
+                choices.append((tag, float(score + case - model.LP_wtag[tag])))
         return choices or self._choices(self._stand_ins["other"], False)
 
     def _as_known(self, word: str) -> str:
