@@ -30,7 +30,7 @@ def figures_text(summary: Summary) -> str:
     band = f" ({headline['band']})" if headline["band"] else ""
     parts = [
         f"{headline['name']}: {figure(headline['value'], PLACES)}{band}. {headline['meaning']}",
-        f"{len(summary['annotators'])} annotators; {summary['items']:,} items judged at least twice.",
+        f"Annotators: {len(summary['annotators'])}. Items judged twice: {summary['items']:,}.",
     ]
     if summary["items"]:
         parts += [_team(summary), _pairs(summary), _labels(summary), *_remarks(summary)]

@@ -79,7 +79,7 @@ class QueueGroups(Endpoint):
 
     @extend_schema(responses=answers.GroupSerializer(many=True))
     def get(self, request: Request, campaign_id: int) -> Response:
-        """What there is to settle: disagreements by pair of labels, commonest first, then the rest."""
+        """Disagreements by pair of labels, commonest first, and then whatever else is to settle."""
         by, campaign = campaign_access(self.user, campaign_id)
         return whole_list(decisions.queue_groups(by=by, campaign=campaign))
 

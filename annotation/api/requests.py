@@ -15,8 +15,8 @@ from annotation.services.annotators import MAX_ANNOTATORS
 from annotation.services.decisions import MAX_BULK, MAX_COMMENT
 from annotation.services.judgements import MAX_AT_ONCE
 from annotation.services.queue import DEFAULT_NEXT, MAX_NEXT
+from workspace.api.base import id_field
 
-LARGEST_ID = 2**63 - 1
 LARGEST_COUNT = 2**31 - 1
 Shape = s.Serializer[Any]
 
@@ -24,10 +24,6 @@ Shape = s.Serializer[Any]
 def part(data: dict[str, Any], kind: type[Any]) -> dict[str, Any]:
     """The values that are fields of a dataclass."""
     return {field.name: data[field.name] for field in fields(kind) if field.name in data}
-
-
-def identifier(**options: Any) -> s.IntegerField:
-    return s.IntegerField(min_value=1, max_value=LARGEST_ID, **options)
 
 
 def count(help_text: str = "", least: int = 1) -> s.IntegerField:
@@ -91,7 +87,7 @@ class QuestionSerializer(Shape):
 
 
 class SourceSerializer(Shape):
-    run = identifier(required=False)
+    run = id_field(required=False)
     top = count("The best so many candidates. All, if nothing else is asked for.")
     measures = texts("Rank by this measure; with several, pool the top of each.")
     sample = count("A random sample of this size.")
@@ -106,7 +102,7 @@ class SourceSerializer(Shape):
     candidates = s.ListField(child=count(), required=False, help_text="Only these of the run.")
     expressions = texts("A list, in place of a run.")
     file = s.FileField(required=False, help_text="A list as a text file or a table.")
-    word_list = identifier(required=False, help_text="One of the project's lists.")
+    word_list = id_field(required=False, help_text="One of the project's lists.")
     include_judged = s.BooleanField(required=False)
     shuffle = s.BooleanField(required=False, allow_null=True)
 
@@ -194,7 +190,7 @@ class NextQuerySerializer(Shape):
 
 
 class SubmissionSerializer(Shape):
-    item = identifier(required=False, help_text="An undo without one takes back the last answer.")
+    item = id_field(required=False, help_text="An undo without one takes back the last answer.")
     label = text()  # type: ignore[assignment]
     action = s.ChoiceField(Judgement.Action.values, required=False)
     answers = s.DictField(required=False, help_text="To the extra questions, by name.")
@@ -219,7 +215,7 @@ class SubmissionsSerializer(Shape):
 
 class JudgementQuerySerializer(Shape):
     round = count()
-    item = identifier(required=False)
+    item = id_field(required=False)
     annotator = text()
     skips = s.BooleanField(required=False, help_text="Include skips, whose label is null.")
 
@@ -240,7 +236,7 @@ class QueueQuerySerializer(Shape):
 
 
 class NewDecisionSerializer(Shape):
-    item = identifier()
+    item = id_field()
     label = s.CharField()  # type: ignore[assignment]
     answers = s.DictField(required=False)
     cause = s.ChoiceField(Decision.Cause.values, required=False, allow_blank=True)
@@ -249,7 +245,7 @@ class NewDecisionSerializer(Shape):
 
 
 class SeenItemSerializer(Shape):
-    item = identifier()
+    item = id_field()
     version = count(least=0)
 
 

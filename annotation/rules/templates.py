@@ -1,4 +1,4 @@
-"""Ready-made schemes. Forms, the API's choices and the guidelines' first draft follow from these."""
+"""Ready-made schemes. Forms, the API's choices and draft guidelines follow from these."""
 
 from typing import NamedTuple
 

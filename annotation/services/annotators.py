@@ -37,7 +37,7 @@ def judges_named(project: Project, usernames: Sequence[str]) -> list[Member]:
 
 @transaction.atomic
 def annotators_set(*, by: Member, campaign: Campaign, usernames: Sequence[str]) -> None:
-    """Make these the annotators. Those left out keep their judgements; their queues are handed on."""
+    """Make these the annotators. Anyone left out keeps their judgements and loses their queue."""
     by.require(Ability.CURATE)
     judges = judges_named(campaign.project, usernames)
     present = {annotator.user_id: annotator for annotator in campaign.annotators.all()}

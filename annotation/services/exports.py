@@ -141,9 +141,10 @@ def _design(by: Member, campaign: Campaign, round: Round, summary: Summary) -> s
         "Items": f"{progress['items']:,}, of which {summary['items']:,} were judged at least twice",
         "Labels": f"{labels}; {'ordinal' if scheme.ordinal else 'nominal'}",
         "Overlap": f"{round.overlap}{partial * (round.overlap_share < 1)}",
-        "Judgements": f"{progress['judgements']:,} given, {progress['judgements_to_come']:,} to come",
+        "Judgements": f"{progress['judgements']:,}",
+        "Judgements still to come": progress["judgements_to_come"],
         "Skips": f"{progress['skips']:,}",
-        "Revisions left out, made after seeing other votes": f"{progress['revised_after_seeing']:,}",
+        "Revisions made after seeing votes, left out": f"{progress['revised_after_seeing']:,}",
         "Guideline version": ", ".join(f"{v} ({n:,} judgements)" for v, n in versions)
         or "none used",
         "Admission rule": RULES[campaign.rule].title

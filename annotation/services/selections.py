@@ -13,6 +13,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from acquisition.models import Run
+from acquisition.services.candidates import run_candidates, run_measures
+from acquisition.services.evidence import candidates_evidence, expressions_evidence
 from acquisition.services.expressions import expression_ids
 from annotation.models import Campaign, Content, Item, Judgement, Round, Selection
 from annotation.rules.dealing import overlaps
@@ -121,8 +123,6 @@ def _look_up(project: Project, drafts: Sequence[Draft], details: dict[str, Any])
     drafts = [draft for draft in drafts if draft.content is None]
     if not drafts:
         return
-    from acquisition.services.candidates import run_candidates, run_measures
-    from acquisition.services.evidence import candidates_evidence, expressions_evidence
 
     if "run" not in details:
         keys = list({key for draft in drafts for key in draft.keys})

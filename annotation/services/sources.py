@@ -13,8 +13,10 @@ from django.utils.translation import gettext as _
 
 from acquisition.analysis.headwords import analyse_headwords
 from acquisition.languages import get_language
+from acquisition.measures import MEASURES
 from acquisition.models import Run
 from acquisition.models.expressions import MAX_KEY_LENGTH
+from acquisition.services.candidates import run_candidates, run_measures
 from acquisition.services.known import KEY_SOURCES
 from acquisition.services.word_lists import word_list_named, word_list_rows
 from annotation.models import Campaign, Item
@@ -39,7 +41,8 @@ class Source:
     stratified: bool = False
     bands: Sequence[int] = ()
     seed: int | None = None
-    candidates: Sequence[int] = ()
+    candidates: Sequence[int] = ()  # in the order wanted
+    ranking: str = ""  # what put them in that order
     expressions: Sequence[str] = ()
     file: UploadedFile | None = None
     word_list: int | None = None
@@ -165,7 +168,6 @@ def _from_list(listed: Sequence[Draft], taken: set[str]) -> Choice:
 
 
 def _from_run(project: Project, source: Source, taken: set[str], seed: int) -> Choice:
-    from acquisition.services.candidates import run_candidates, run_measures
 
     run = Run.objects.filter(project=project, pk=source.run or 0).first()
     if run is None:
@@ -181,17 +183,19 @@ def _from_run(project: Project, source: Source, taken: set[str], seed: int) -> C
         raise InputError(cause, field="measures")
     frame = run_candidates(run).select(*dict.fromkeys(["id", "expression", "freq", *measures]))
     if source.candidates:
-        frame = frame.filter(pl.col("id").is_in(list(source.candidates)))
-        if len(frame) < len(set(source.candidates)):
+        ids = pl.Series(source.candidates).unique(maintain_order=True)
+        if not ids.is_between(1, len(frame)).all():
             raise InputError(_("This run has no such candidate."), field="candidates")
+        frame = frame[ids - 1]
     fresh = frame.filter(
         ~pl.col("expression").is_in(pl.Series(list(taken), dtype=pl.String).implode())
     )
     choice = _sample(fresh, source, seed) if source.sample else _top(fresh, source, measures)
     left_out = len(frame) - len(fresh)
     choice.details |= {"run": run.pk, "run_name": run.name, "left_out": left_out}
-    if source.candidates and choice.method != "picked":
-        choice.description += _(", among %(n)s chosen candidates") % {"n": f"{len(frame):,}"}
+    if len(frame) < run.candidate_count and choice.method != "picked":
+        words = {"n": f"{len(frame):,}", "all": f"{run.candidate_count:,}"}
+        choice.description += _(", after filtering %(all)s candidates down to %(n)s") % words
     return choice
 
 
@@ -209,7 +213,12 @@ def _top(frame: pl.DataFrame, source: Source, measures: list[str]) -> Choice:
     def best(measure: str | None) -> pl.DataFrame:
         ranked = frame
         if measure:
-            ranked = frame.sort(measure, descending=True, nulls_last=True, maintain_order=True)
+            ranked = frame.sort(
+                pl.col(measure).cast(pl.Float64).fill_nan(None),
+                descending=not (measure in MEASURES and MEASURES[measure].ascending),
+                nulls_last=True,
+                maintain_order=True,
+            )
         return _distinct(ranked).head(source.top or len(frame))
 
     if len(measures) > 1:
@@ -223,7 +232,10 @@ def _top(frame: pl.DataFrame, source: Source, measures: list[str]) -> Choice:
     drafts = _drafts(best(measures[0] if measures else None))
     if source.candidates and not source.top:
         return Choice("picked", _("Hand-picked candidates"), drafts)
-    words = {"k": len(drafts), "measure": measures[0] if measures else _("the run’s ranking")}
+    words = {
+        "k": len(drafts),
+        "measure": measures[0] if measures else source.ranking or _("the run’s ranking"),
+    }
     return Choice("top", _("The top %(k)d by %(measure)s") % words, drafts, {"measures": measures})
 
 

@@ -1,5 +1,6 @@
 """The forms that start a campaign or add items to one."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -7,6 +8,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from acquisition.services.candidates import run_measures
 from annotation.rules.admission import RULES
 from annotation.rules.templates import DEFAULT_TEMPLATE, TEMPLATES
 from annotation.services.annotators import MAX_ANNOTATORS
@@ -64,7 +66,7 @@ class SourceForm(forms.Form):
 
     def __init__(self, by: Member, link: QueryDict, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.by, self.link = by, link
+        self.filtered = "hide" in link
         self.picked = _numbers(link.getlist("candidate"))
         runs = list(by.project.runs.filter(ready=True).order_by("-pk"))
         self.run = next((run for run in runs if str(run.pk) == link.get("run")), None)
@@ -72,8 +74,6 @@ class SourceForm(forms.Form):
         lists = by.project.word_lists.filter(ready=True).exclude(kind="stop").order_by("-pk")
         self._offer("run", [(run.pk, run.name) for run in runs])
         self._offer("word_list", [(each.pk, each.name) for each in lists])
-        if runs:
-            from acquisition.services.candidates import run_measures
         measures = [measure for run in runs for measure in ["freq", *run_measures(run)]]
         offer(self.fields["measures"], list(dict.fromkeys(measures)))
         methods = {
@@ -102,14 +102,16 @@ class SourceForm(forms.Form):
         if data.get("method") == "list" and bool(data.get("expressions")) == bool(data.get("file")):
             self.add_error("expressions", _("Either type some expressions or choose a file."))
 
-    def source(self) -> Source:
+    def source(self, shown: Sequence[int] = (), ranking: str = "") -> Source:
+        """`shown` are the candidates in the table that the user came from, ordered by `ranking`."""
         data = self.cleaned_data
+        table = {"run": data["run"], "candidates": shown, "ranking": ranking}
         bands = _numbers(data["bands"].replace(",", " ").replace(";", " ").split())
         by_method: dict[str, dict[str, Any]] = {
             "picked": {"run": data["run"], "candidates": self.picked},
-            "top": {"run": data["run"], "top": data["size"], "measures": data["measures"]},
+            "top": {**table, "top": data["size"], "measures": data["measures"]},
             "sample": {
-                "run": data["run"],
+                **table,
                 "sample": data["size"],
                 "stratified": data["stratified"],
                 "bands": bands,

@@ -62,7 +62,7 @@ function adaptTemplate({ elements }) {
   elements.prompt.value = chosen.prompt;
   elements.ordinal.checked = chosen.ordinal;
   elements.rule.value ||= chosen.rule;
-  elements.template.value = "";
+  document.querySelector("[name=template][value='']").checked = true;
   showChosenParts();
 }
 

@@ -16,13 +16,16 @@ from annotation.services import campaigns, imports, selections
 from annotation.services.access import campaign_access
 from annotation.services.annotators import possible_judges
 from annotation.services.campaigns import Setup
+from annotation.services.sources import Source
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.new_campaign import CampaignForm, ImportForm, SourceForm
 from frontend.forms.schemes import LabelFormSet, QuestionFormSet, template_rows
 from frontend.pages import project_page
 from frontend.views.campaigns import campaign_tab
+from frontend.views.candidates import table_selection
 from workspace.access import access_project
-from workspace.models import Ability
+from workspace.errors import InputError
+from workspace.models import Ability, Member
 
 
 def campaign_new(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -37,7 +40,9 @@ def campaign_new(request: HttpRequest, project_id: int) -> HttpResponse:
             setup = form.setup()
             if not setup.template:
                 setup = replace(setup, labels=labels.labels(), questions=questions.questions())
-            campaign = campaigns.campaign_create(by=by, setup=setup, source=form.source())
+            campaign = campaigns.campaign_create(
+                by=by, setup=setup, source=_source(request, by, form)
+            )
             return redirect("campaign", campaign.pk)
     context: dict[str, Any] = {"form": form, "labels": labels, "questions": questions}
     context |= {"templates": TEMPLATES, "template_rows": template_rows()}
@@ -49,7 +54,9 @@ def items_add(request: HttpRequest, campaign_id: int) -> HttpResponse:
     form = SourceForm(by, request.GET, **posted(request))
     if form.is_valid():
         with refusals_on(form):
-            added = selections.items_add(by=by, campaign=campaign, source=form.source())
+            added = selections.items_add(
+                by=by, campaign=campaign, source=_source(request, by, form)
+            )
             messages.success(request, _("Items added: %(n)s.") % {"n": f"{added.size:,}"})
             return redirect("campaign", campaign_id)
     return campaign_tab(request, by, campaign, "add", form=form)
@@ -73,6 +80,15 @@ def campaign_import(request: HttpRequest, project_id: int) -> HttpResponse:
                 return HttpResponseClientRedirect(resolve_url("campaign", campaign.pk))
     template = "parts/import_preview" if request.method == "POST" else "import"
     return project_page(request, by, f"campaigns/{template}.html", rules=RULES, **context)
+
+
+def _source(request: HttpRequest, by: Member, form: SourceForm) -> Source:
+    if not (form.run and form.filtered and form.cleaned_data["method"] in ("top", "sample")):
+        return form.source()
+    shown = table_selection(request, by, form.run)[:]["id"].to_list()
+    if not shown:
+        raise InputError(_("The table’s filters leave no candidates."))
+    return form.source(shown, request.GET.get("ordering", "").lstrip("-"))
 
 
 def _choices(request: HttpRequest, preview: dict[str, Any]) -> dict[str, Any]:

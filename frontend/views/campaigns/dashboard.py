@@ -35,7 +35,7 @@ def campaign_page(request: HttpRequest, campaign_id: int) -> HttpResponse:
         return HttpResponse(status=204)
     rounds, asked = rounds_shown(by, campaign), number_in(request, "round")
     context: dict[str, Any] = {"version": version, "rounds": rounds}
-    if rounds:
+    if rounds or asked:
         shown = round_numbered(campaign, asked) if asked else rounds[-1]
         summary = round_agreement(by=by, campaign=campaign, round=shown)
         context |= {"round": shown, "summary": summary, **_tables(request, summary)}

@@ -37,4 +37,6 @@ export function keyOf(event, known) {
   return event.code.match(/^(?:Key|Digit|Numpad)(\w)$/)?.[1].toLowerCase() ?? typed;
 }
 
-export const isTyping = (event) => event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+/** A field keeps the focus for a moment after its dialog has closed. */
+export const isTyping = ({ target }) =>
+  target.matches("textarea, select, input:not([type=radio], [type=checkbox])") && !target.closest("dialog:not([open])");
