@@ -23,9 +23,17 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 60, 610, 14, 350
 
 def best_rankings(rankings: Sequence[Ranking]) -> list[str]:
     """The curves worth drawing unasked: the best measures, and frequency as their baseline."""
-    measured = [each for each in rankings if each["measure"] not in (AS_LISTED, RANDOM, "freq")]
-    measured.sort(key=lambda each: -(each["average_precision"] or 0))
-    return [AS_LISTED, *(each["measure"] for each in measured[: MAX_CURVES - 2]), "freq", RANDOM]
+    baselines = (AS_LISTED, "freq", RANDOM)
+    ranked = sorted(
+        rankings,
+        key=lambda each: (each["measure"] not in baselines, -(each["average_precision"] or 0)),
+    )
+    # Some measures only rescale others, and their curves would hide each other.
+    names: dict[tuple[tuple[float, float], ...], str] = {}
+    for each in ranked:
+        names.setdefault(tuple(each["curve"]), each["measure"])
+    best = [name for name in names.values() if name not in baselines]
+    return [*baselines, *best[: MAX_CURVES - 2]]
 
 
 def draw_curves(

@@ -16,6 +16,7 @@ from acquisition.collocations.xtract import strong, typical_offsets, xtract
 from acquisition.corpus.build import build_index
 from acquisition.corpus.tokens import Token, blocks_of
 from acquisition.evidence.concordance import View, pattern_concordance
+from acquisition.evidence.gather import expression_evidence
 from acquisition.readers import ReadOptions, read_corpus
 from phrasewright.cli import main
 from tests.support import shared
@@ -256,3 +257,14 @@ def test_tags_stand_in_for_a_missing_stop_list(tmp_path):
     corpus = corpus_of(tmp_path, PARSED, "und")
     content = set(corpus.keys().values.filter(is_content(corpus.keys())))
     assert content == {"make", "hard", "decision", "court", "order"}
+
+
+@pytest.mark.parametrize("columns", [None, ["word", "lemma", "upos"]])
+def test_every_collocate_has_examples_for_a_campaign(tmp_path, columns):
+    blocks = read_corpus([shared("data/ud-english-ewt/en_ewt-ud-dev.conllu.gz")], ReadOptions())
+    corpus = build_index(blocks, tmp_path / "index", language="en", columns=columns)
+    sketches = [word_sketch(corpus, word, min_freq=1) for word in ("time", "take", "good")]
+    keys = [expression for sketch in sketches for _, expression in collocates(sketch)]
+    evidence = expression_evidence([corpus], keys)
+    assert len(keys) > 50
+    assert [each["expression"] for each in evidence if not each["examples"]] == []

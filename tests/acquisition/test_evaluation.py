@@ -106,9 +106,9 @@ def test_undecided_candidates_are_left_out():
 
 def test_a_measures_name_stays_text_in_the_chart():
     result = evaluate(*ranked([1, 0, 1], **{"<script>": [3, 2, 1]}))
-    chart = etree.fromstring(draw_curves(result["rankings"]))
+    chart = etree.fromstring(draw_curves(result["rankings"], ["<script>", "random"]))
     assert "<script>" in [text.text for text in chart.iter("{*}text")]
-    assert len(list(chart.iter("{*}polyline"))) == 3
+    assert len(list(chart.iter("{*}polyline"))) == 2
 
 
 def test_genia_gives_mwetoolkits_figures(capsys):

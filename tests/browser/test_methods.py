@@ -7,10 +7,10 @@ def test_curves_follow_the_ticks(browse, team, api, run_jobs):
     project = Project(api(team.manager), team.project, run_jobs)
     run = project.run(measures=["pmi", "dice"])
     project.upload("word-lists", "gold.txt", "red tape\nblue moon\n", kind="gold")
-    tab = browse(team.manager, f"/runs/{run}/evaluation/")
-    expect(tab.locator("#chart polyline")).to_have_count(5)
+    tab = browse(team.manager, f"/runs/{run}/evaluation/?curve=pmi&curve=dice")
+    expect(tab.locator("#chart polyline")).to_have_count(2)
     tab.get_by_role("checkbox", name="Dice").uncheck()
-    expect(tab.locator("#chart polyline")).to_have_count(4)
+    expect(tab.locator("#chart polyline")).to_have_count(1)
     tab.reload()
     expect(tab.get_by_role("checkbox", name="Dice")).not_to_be_checked()
 
