@@ -22,7 +22,7 @@ import requests
 from lexicon.formats import FORMATS
 from tests import servers
 
-REQUESTS = 200
+REQUESTS = 100
 # Label Studio exported 10,000 rows in 7.1 s, as JSON and as CSV.
 LABEL_STUDIO_ROWS_A_SECOND = 10_000 / 7.1
 

@@ -36,8 +36,8 @@ Count = Annotated[int, Meta(ge=0, le=10**15)]
 BOUNDED = Meta(max_length=MAX_LIST)
 
 
-class Part(msgspec.Struct, forbid_unknown_fields=True):
-    pass
+class Part(msgspec.Struct, forbid_unknown_fields=True, gc=False):
+    """Documents hold no cycles, so the garbage collector can pass them by."""
 
 
 class Component(Part):

@@ -18,6 +18,7 @@ from workspace.errors import InputError
 from workspace.models import Ability, Member
 
 KNOWN = (Mention.Kind.KEY, Mention.Kind.NEAR_KEY)
+FEW = 200
 Row = TypeVar("Row", bound=Listed)
 
 
@@ -92,21 +93,22 @@ def matching(rows: QuerySet[Row], query: str, language: Language) -> QuerySet[Ro
     """Those with a word beginning with each of the query's words, or else of their lemmas."""
     query = query.strip()[: shape.MAX_HEADWORD]
 
-    def containing(text: str) -> QuerySet[Row]:
-        patterns = search_patterns(text, language)
-        return (
-            rows.filter(*(Q(words__contains=each) for each in patterns))
-            if patterns
-            else rows.none()
-        )
+    def containing(patterns: list[str]) -> QuerySet[Row] | None:
+        found = rows.filter(*(Q(words__contains=each) for each in patterns)).order_by("sort_key")
+        first = list(found.values_list("pk", flat=True)[: FEW + 1]) if patterns else []
+        # Counting and paging a few known rows spares two more scans of the index.
+        few = rows.model._default_manager.filter(pk__in=first)
+        return found if len(first) > FEW else few if first else None
 
     if not query:
         return rows
-    if containing(query).exists():
-        return containing(query)
-    lemmas = " ".join(each.lemma for each in components_of([query], language)[0])
-    changed = search_patterns(lemmas, language) != search_patterns(query, language)
-    return containing(lemmas) if changed else rows.none()
+    typed = search_patterns(query, language)
+    found = containing(typed)
+    if found is None:
+        lemmas = " ".join(each.lemma for each in components_of([query], language)[0])
+        if (patterns := search_patterns(lemmas, language)) != typed:
+            found = containing(patterns)
+    return rows.none() if found is None else found
 
 
 def entries_find(

@@ -126,19 +126,31 @@ def _read(upload: Import, job: Job, progress: Progress) -> None:
         analyse(contents.entries, language)
     if new_fields := _take_settings(lexicon_of(project).header, contents, not present):
         contents.notes.append(_("Kept as project fields: %s.") % ", ".join(new_fields))
-    batches = [pairs[start : start + BATCH] for start in range(0, len(pairs), BATCH)]
     # Every step is worked out before the first is written, so a bad entry changes nothing.
-    summary = _summary(upload, contents, batches, stage(progress, 0.4, 0.5 if apply else 1))
+    summary, changing = _foreseen(
+        upload, contents, pairs, stage(progress, 0.4, 0.5 if apply else 1)
+    )
     if apply:
         with writing(project) as lexicon:
             _take_settings(lexicon.header, contents, not present)
-        for number, batch in enumerate(in_batches(pairs)):
-            progress(0.5 + 0.5 * number / len(batches))
+        for number, batch in enumerate(in_batches(changing)):
+            progress(0.5 + 0.5 * number * BATCH / len(changing))
             with writing(project) as lexicon:
-                changes = [step.change for step in _steps(upload, contents, batch) if step.change]
-                store(lexicon, changes, Revision.Action.IMPORTED, job.created_by, upload.name)
+                for part in _one_for_each_entry(batch):
+                    changes = [s.change for s in _steps(upload, contents, part) if s.change]
+                    store(lexicon, changes, Revision.Action.IMPORTED, job.created_by, upload.name)
     upload.summary, upload.applied = summary, apply
     upload.save(update_fields=["summary", "applied"])
+
+
+def _one_for_each_entry(pairs: Sequence[Pair]) -> list[list[Pair]]:
+    """Entries of a file that were merged here lead to one entry, and must take turns."""
+    turns: dict[int, list[Pair]] = {}
+    seen: Counter[str] = Counter()
+    for each in pairs:
+        seen[each.target or each.read.id] += 1
+        turns.setdefault(seen[each.target or each.read.id], []).append(each)
+    return list(turns.values())
 
 
 def _take_settings(header: shape.Header, contents: Contents, is_first: bool) -> list[str]:
@@ -198,17 +210,20 @@ def _exported(row: Entry, fingerprint: str | None) -> shape.Entry | None:
     return next((each for each in versions if shape.fingerprint(each) == fingerprint), None)
 
 
-def _summary(
-    upload: Import, contents: Contents, batches: list[list[Pair]], progress: Progress
-) -> dict[str, Any]:
-    counts, samples = Counter(dict.fromkeys(OUTCOMES, 0)), []
-    for number, batch in enumerate(batches):
-        progress(number / len(batches))
-        for step in _steps(upload, contents, batch):
+def _foreseen(
+    upload: Import, contents: Contents, pairs: list[Pair], progress: Progress
+) -> tuple[dict[str, Any], list[Pair]]:
+    """The import's summary, and the pairs that change anything."""
+    counts, samples, changing = dict.fromkeys(OUTCOMES, 0), [], []
+    for start in range(0, len(pairs), BATCH):
+        progress(start / len(pairs))
+        for step in _steps(upload, contents, pairs[start : start + BATCH]):
             counts[step.outcome] += 1
             if step.outcome != "unchanged" and counts[step.outcome] <= SAMPLES:
                 samples.append(_sample(step))
-    return {"counts": dict(counts), "samples": samples, "notes": contents.notes[:SAMPLES]}
+            if step.change:
+                changing.append(step.pair)
+    return {"counts": counts, "samples": samples, "notes": contents.notes[:SAMPLES]}, changing
 
 
 def _sample(step: Step) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import pytest
 
 from acquisition.services.known import KEY_SOURCES
 from lexicon.formats import FORMATS
+from lexicon.models import Revision
 from tests.lexicon.samples import written
 from tests.support import shared
 from workspace.services.projects import project_create
@@ -54,6 +55,26 @@ def test_an_exported_table_brings_back_only_the_cells_that_were_changed(lexicon)
     }
     (entry,) = lexicon.entries(status="approved")
     assert (entry["note"], entry["senses"][0]["definition"]) == ("written meanwhile", "forms")
+
+
+def test_entries_merged_here_stay_one_entry(lexicon):
+    lexicon.import_(GLOSSARY)
+    dog, tape = lexicon.entries()
+    lexicon.call("post", f"entries/{tape['id']}/merge/", {"ids": [dog["id"]]})
+    assert lexicon.import_(GLOSSARY) == {"unchanged": 2}
+    lexicon.import_(GLOSSARY.replace("rules", "forms").replace("food,", "food,hot-dog"))
+    (entry,) = lexicon.entries()
+    assert [(s["definition"], s["translations"][0]["text"]) for s in entry["senses"]] == [
+        ("forms", "paperasse"),
+        ("food", "hot-dog"),
+    ]
+
+
+def test_deleting_a_project_takes_its_lexicon(lexicon, api, team):
+    lexicon.import_(GLOSSARY)
+    lexicon.call("post", "releases/", {"name": "1"})
+    assert api(team.manager).delete(lexicon.base).status_code == 204
+    assert not Revision.objects.exists()
 
 
 def test_row_numbers_of_another_file_are_not_ids(lexicon):
