@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.rules.schemes import Scheme
 from workspace.models import Ability, Job, ProjectOwned, User
+from workspace.prepared import prepared
 
 # Long enough that a weekend away does not count as giving up.
 DEFAULT_HAND_ON_HOURS = 72
@@ -54,7 +55,7 @@ class Campaign(ProjectOwned):
     @cached_property
     def round(self) -> "Round":
         """The latest round, which is the only one that can be open."""
-        return self.rounds.get(number=self.round_number)
+        return _round(self.pk, self.round_number)[0]
 
 
 class Round(models.Model):
@@ -69,6 +70,11 @@ class Round(models.Model):
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["campaign", "number"], name="one_round")]
+
+
+@prepared
+def _round(campaign_id: int, number: int) -> models.QuerySet[Round]:
+    return Round.objects.filter(campaign=campaign_id, number=number)
 
 
 class Deck(models.Model):

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from annotation.models import Annotator, Campaign, Round
 from workspace.access import access
 from workspace.models import Ability, Member
+from workspace.prepared import prepared
 
 
 def campaigns_visible(member: Member) -> QuerySet[Campaign]:
@@ -35,8 +36,7 @@ def annotator_of(member: Member, campaign: Campaign) -> Annotator | None:
     # Kept on the member, which lives for one request.
     known = vars(member).setdefault("_annotators", {})
     if campaign.pk not in known:
-        rows = Annotator.objects.filter(campaign_id=campaign.pk, user_id=member.user_id)
-        known[campaign.pk] = next(iter(rows.order_by()), None)
+        known[campaign.pk] = next(iter(_annotator(campaign.pk, member.user_id)), None)
     return known[campaign.pk]
 
 
@@ -54,6 +54,11 @@ def round_numbered(campaign: Campaign, number: int | None) -> Round:
     if not 1 <= number <= campaign.round_number:
         raise Http404(_("This campaign has no round %(number)d.") % {"number": number})
     return campaign.rounds.get(number=number)
+
+
+@prepared
+def _annotator(campaign_id: int, user_id: int) -> QuerySet[Annotator]:
+    return Annotator.objects.filter(campaign=campaign_id, user=user_id)
 
 
 def _not_an_annotator() -> PermissionDenied:

@@ -15,6 +15,7 @@ from annotation.services.access import annotator_of, judging_as
 from annotation.services.ledger import JUDGED, RELEASED, SKIPPED, WAITING, Ledger, Sheet, editing
 from workspace.errors import ConflictError, InputError, UserError
 from workspace.models import Ability, Member
+from workspace.prepared import prepared
 
 MAX_AT_ONCE = 200
 LABEL, SKIP, UNDO = Judgement.Action.values
@@ -49,12 +50,12 @@ def judgements_submit(
     for submission in submissions:
         if submission.item is None and submission.action == UNDO:
             submission.item = _latest_item(annotator, submission.key)
-    items = Item.objects.filter(pk__in=[submission.item for submission in submissions])
+    items = {submission.item for submission in submissions if submission.item}
     outcomes: list[Judgement | UserError] = []
-    with editing(campaign, items.filter(campaign_id=campaign.pk)) as ledger:
+    with editing(campaign, items) as ledger:
         # Looked up under the items' locks, so that a repeat waits for its original.
         keys = [submission.key for submission in submissions if submission.key]
-        known = {j.key: j for j in annotator.judgements.filter(key__in=keys)} if keys else {}
+        known = {j.key: j for j in _with_keys(annotator.pk, keys)} if keys else {}
         for submission in submissions:
             try:
                 if submission.key in known:
@@ -95,6 +96,11 @@ def current_answers(*, by: Member, campaign: Campaign, own: bool = False) -> Que
         return seats.filter(annotator=annotator) if annotator else seats.none()
     hidden = campaign.items.filter(blindness.hidden(by, campaign))
     return seats.filter(campaign=campaign).exclude(item__in=hidden)
+
+
+@prepared
+def _with_keys(annotator_id: int, keys: Sequence[str]) -> QuerySet[Judgement]:
+    return Judgement.objects.filter(annotator=annotator_id, key__in=keys)
 
 
 def _apply(ledger: Ledger, annotator: Annotator, submission: Submission) -> Judgement:

@@ -6,7 +6,7 @@ one transaction.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from operator import attrgetter
@@ -24,6 +24,7 @@ from annotation.services.rows import insert_rows, update_rows
 from annotation.services.tallies import Cells, contribution, tallies_add
 from annotation.signals import DecisionChange, announce_change, decisions_changed
 from workspace.models import User
+from workspace.prepared import prepared
 
 # SQLite has one writer at a time, so long work commits this many items at once.
 BATCH = 250
@@ -141,7 +142,7 @@ class Ledger:
         seats: dict[int, list[Assignment]] = {item.pk: [] for item in items}
         dealt = [item.pk for item in items if item.dealt_at]
         for start in range(0, len(dealt), 10 * BATCH):
-            for seat in Assignment.objects.filter(item__in=dealt[start : start + 10 * BATCH]):
+            for seat in _seats(dealt[start : start + 10 * BATCH]):
                 seats[seat.item_id].append(seat)
         self.sheets = {item.pk: Sheet(campaign, item, seats[item.pk]) for item in items}
         self.judgements: list[Judgement] = []
@@ -208,14 +209,28 @@ class Ledger:
 
 @contextmanager
 def editing(
-    campaign: Campaign, items: QuerySet[Item], user: User | None = None
+    campaign: Campaign, items: QuerySet[Item] | Collection[int], user: User | None = None
 ) -> Iterator[Ledger]:
-    """Lock these items. `user` is whoever decides, if a person does."""
+    """Lock these items, given as a query or by id. `user` is whoever decides, if a person does."""
     with transaction.atomic():
-        locked = items.select_for_update(of=["self"], no_key=True).order_by("pk")
+        locked = _locking(items) if isinstance(items, QuerySet) else _locked(campaign.pk, items)
         ledger = Ledger(campaign, list(locked))
         yield ledger
         ledger.save(user)
+
+
+def _locking(items: QuerySet[Item]) -> QuerySet[Item]:
+    return items.select_for_update(of=["self"], no_key=True).order_by("pk")
+
+
+@prepared
+def _locked(campaign_id: int, ids: Collection[int]) -> QuerySet[Item]:
+    return _locking(Item.objects.filter(pk__in=ids, campaign=campaign_id))
+
+
+@prepared
+def _seats(item_ids: Collection[int]) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(item__in=item_ids)
 
 
 def in_batches(items: QuerySet[Item]) -> Iterator[QuerySet[Item]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from datetime import timedelta
+from functools import cache
 from typing import Any
 
 from django.db import connection, transaction
@@ -15,6 +16,7 @@ from annotation.services.access import judging_as
 from annotation.services.ledger import RELEASED, WAITING, active_annotators, editing
 from annotation.services.tallies import WORK, tallies_read, total, totals
 from workspace.models import Member
+from workspace.prepared import prepared
 
 DEFAULT_NEXT = 5
 MAX_NEXT = 100
@@ -31,14 +33,12 @@ def next_items(
 ) -> list[dict[str, Any]]:
     """The first items of the member's queue. They stay there until they are answered."""
     annotator = judging_as(by, campaign)
-    waiting = Assignment.objects.filter(annotator_id=annotator.pk, state=WAITING)
-    first = waiting.order_by("position").values_list("item_id", "item__content__data")[:limit]
-    rows = list(first)
+    rows = _first_waiting(limit)(annotator.pk)
     if len(rows) < limit and not campaign.round.closed_at:
         wanted = limit - len(rows) + DEAL_AHEAD
         dealt = _deal(campaign, annotator, wanted, urgent=not rows)
         if dealt or (not rows and _take_over(campaign, annotator, limit)):
-            rows = list(first.all())
+            rows = _first_waiting(limit)(annotator.pk)
     kind = ITEM_KINDS[campaign.kind]
     items = [{"item": item, **kind.shown(content)} for item, content in rows]
     for suggest in SUGGESTERS if campaign.show_suggestions and items else ():
@@ -70,6 +70,16 @@ def queue_reorder(*, places: Mapping[int, tuple[float, str]]) -> None:
                 "WHERE id = %s AND dealt_at IS NULL",
                 rows[start : start + REORDER_BATCH],
             )
+
+
+@cache
+def _first_waiting(limit: int) -> Callable[[int], list[Any]]:
+    @prepared
+    def query(annotator_id: int) -> QuerySet[Any, Any]:
+        waiting = Assignment.objects.filter(annotator=annotator_id, state=WAITING)
+        return waiting.order_by("position").values_list("item_id", "item__content__data")[:limit]
+
+    return query
 
 
 def _deal(campaign: Campaign, annotator: Annotator, wanted: int, *, urgent: bool) -> bool:

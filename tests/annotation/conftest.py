@@ -7,7 +7,7 @@ from tests.campaigns import Judge, make_campaign
 
 @pytest.fixture
 def study(team, api):
-    """`study("ann bob", overlap=2)` starts a campaign, and gives a Judge for each member by name."""
+    """`study("ann bob", overlap=2)` starts a campaign, and gives each member's Judge by name."""
 
     def start(annotators="ann bob", **settings):
         for name in annotators.split():

@@ -179,7 +179,8 @@ def test_four_judges_through_the_api(team, manager):
 
 
 def test_members_finish_an_imported_table(team, manager, api):
-    table = "item,annotator,label\nhot air,A,yes\nhot air,B,Yes\nbig car,A,no\nbig car,B,yes\nold hat,A,yes\n"
+    table = "item,annotator,label\nhot air,A,yes\nhot air,B,Yes\n"
+    table += "big car,A,no\nbig car,B,yes\nold hat,A,yes\n"
     body = {"file": upload("half.csv", table), "members": '{"B": "bob"}'}
     made = manager.post(
         f"projects/{team.project.pk}/campaigns/import/", body, format="multipart"
