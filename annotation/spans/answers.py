@@ -12,7 +12,7 @@ from workspace.errors import InputError
 
 SPANS = "spans"
 MAX_SPANS = 200
-MAX_CATEGORIES = 35
+MAX_CATEGORIES = 28
 MAX_CATEGORY_LENGTH = 40
 PARSEME_CATEGORIES = ("VID", "LVC.full", "LVC.cause", "VPC.full", "VPC.semi", "IRV", "IAV", "MVC")
 

@@ -83,6 +83,8 @@ def _weigh(
         attached = links.connected & (
             plain | licensed | _within_a_clause(text, words, links.inside)
         )
+        if len(words) == 2:
+            attached |= has_verb & fits & ~phrasal & ~reordered & _conjoined(text, words)
         parse = np.where(attached, CONNECTED, UNRELATED * (parsed & ~links.near))
         loosely = fits & links.near & ~reordered & (licensed | ~phrasal | (gap <= 1))
         possible &= plain | attached | loosely | ~parsed
@@ -126,14 +128,15 @@ def _usual_shape(
     # A preposition takes the noun away from the verb: "make it to a decision".
     direct = (between & tag_set("ADP") == 0) | (len(words) > 2)
     adverbs = between & ~tag_set("ADV", "PART") == 0
-    in_order = unbroken & direct & (~parsed | adverbs | (len(words) > 2) | _conjoined(text, words))
+    in_order = unbroken & direct & (~parsed | adverbs | (len(words) > 2))
     usual = np.where(reordered, fronted, in_order) | (licensed & (unbroken | reordered))
     split = _phrasal_verb(text, words, between) & (~parsed | adverbs | licensed)
     return np.where(phrasal, split & (~reordered | licensed), usual)
 
 
 def _conjoined(text: Text, words: np.ndarray) -> np.ndarray:
-    return text.fits("deprel", "^conj", words[-1])
+    """Whether the last word is joined by "and" to a dependent of the first."""
+    return text.fits("deprel", "^conj", words[-1]) & (text.heads(text.heads(words[-1])) == words[0])
 
 
 def _phrasal_verb(text: Text, words: np.ndarray, between: np.ndarray) -> np.ndarray:

@@ -1,0 +1,34 @@
+// Draws an item that is one occurrence of an entry.
+
+import { element, highlighted } from "../dom.js";
+
+export function draw(item, { more, language }) {
+  const studied = { lang: language, dir: "auto" };
+  const around = (text) => more && text && element("span", { className: "muted" }, ` ${text} `);
+  const [only, second] = item.senses;
+  return element("div", { className: "evidence" },
+    element("h1", studied, item.form),
+    !second && only?.definition && element("p", { className: "muted", dir: "auto" }, only.definition),
+    element("ul", { className: "examples" }, element("li", {},
+      element("p", { className: "example", ...studied }, around(item.before), highlighted(item), around(item.after)),
+      more && element("cite", {}, item.source))));
+}
+
+export function row(item, { language }) {
+  const studied = { lang: language, dir: "auto" };
+  return element("div", { className: "summary" },
+    element("span", { className: "expression", ...studied }, item.form),
+    element("span", { className: "example", ...studied }, highlighted(item)));
+}
+
+/** Only the senses that this entry has, each with its definition. */
+export function labels({ senses }, all, text) {
+  const several = senses.length > 1;
+  return all.flatMap((label) => {
+    const number = label.name.match(/^sense (\d)$/)?.[1];
+    if (number) return several && senses[number - 1] ? [{ ...label, description: senses[number - 1].definition }] : [];
+    return [several && label.admits ? { ...label, description: text.other_sense } : label];
+  });
+}
+
+export const spoken = (item) => `${item.form}. ${item.text}`;
