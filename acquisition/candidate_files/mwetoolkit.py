@@ -57,7 +57,7 @@ def _row(element: Element, sizes: dict[str, str], name: str) -> dict[str, Any]:
     ngram = element if ngram is None else ngram
     words = ngram.findall("w")
     if not words:
-        raise InputError(f"this <{element.tag}> has no <w>", name, element.sourceline)
+        raise InputError(f"this <{local_name(element)}> has no <w>", name, element.sourceline)
     counts = {freq.get("name", ""): freq.get("value") for freq in ngram.iterfind("freq")}
     first = next(iter(sizes or counts), "")
     own = [[f.get("value") for f in word if f.get("name") == first][:1] for word in words]

@@ -234,7 +234,7 @@ def _with_word_counts(candidates: pl.DataFrame, keys: "Keys") -> pl.DataFrame:
     lists = lists.with_row_index()
     if keys.tag_layer:
         lists = lists.filter(pl.col("expression").list.len() == pl.col("pos").list.len())
-    words = lists.explode(pl.exclude("index"))
+    words = lists.explode(lists.columns[1:])
     codes = keys.find(words["expression"]).astype("int64")
     if keys.tag_layer:
         tags = {tag: code for code, tag in enumerate(keys.corpus.vocabulary(keys.tag_layer))}

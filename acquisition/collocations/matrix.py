@@ -104,8 +104,13 @@ def matrix_table(matrix: Matrix) -> tuple[list[str], list[list[str | int | float
     header = ["noun", *names, "total", "preferred", "accepted", "lexicalised", "entropy"]
     return header, [
         [
-            *(row["noun"], *row["counts"], row["total"], "; ".join(row["preferred"])),
-            *(row["accepted"], "yes" if row["lexicalised"] else "no", round(row["entropy"], 6)),
+            row["noun"],
+            *row["counts"],
+            row["total"],
+            "; ".join(row["preferred"]),
+            row["accepted"],
+            "yes" if row["lexicalised"] else "no",
+            round(row["entropy"], 6),
         ]
         for row in matrix.nouns[:]
     ]

@@ -8,6 +8,7 @@ from acquisition.collocations.content_words import is_content, is_word
 from acquisition.corpus import layout
 from acquisition.corpus.arrays import changes, group, run_lengths
 from acquisition.corpus.keys import Keys
+from acquisition.extraction.locate import WordSet
 from workspace.progress import Progress, unreported
 
 REACH = 5
@@ -31,9 +32,9 @@ def xtract(keys: Keys, progress: Progress = unreported) -> list[np.ndarray]:
     turns = np.where(node_counts, np.cumsum(node_counts) // _NODES_A_PASS, -1)
     for turn in np.unique(turns[turns >= 0]):
         wanted = turns == turn
-        nodes = np.concatenate(
-            [np.flatnonzero(wanted[keys.at(shard)]) + shard.start for shard in corpus.shards]
-        )
+        spelt = WordSet(keys, [np.flatnonzero(wanted)])
+        nodes = np.concatenate([np.flatnonzero(spelt.at(s)) + s.start for s in corpus.shards])
+        nodes = nodes[wanted[keys.at(nodes)]]
         window = _window(keys, nodes)
         lines, sizes, slots = _peaks(keys, window, content)
         if "head" in corpus.layers and "deprel" in corpus.layers:
@@ -129,7 +130,7 @@ def _grown(
     is_fixed = np.zeros((len(lines), len(offsets)), bool)
     complete = np.ones(len(lines), bool)
     for column, offset in enumerate(offsets):
-        there = window[offset][lines]
+        there = window[int(offset)][lines]
         usual = _majority(there, keys.size, sizes).repeat(sizes)
         is_fixed[:, column] = words[keys.value(usual)]
         complete &= ~is_fixed[:, column] | (there == usual)

@@ -86,7 +86,7 @@ def draw_curves(
         name, level = title(ranking["measure"]), _TOP + 10 + 24 * place
         parts += [
             f'<polyline points="{" ".join(line)}" {stroke}><title>{name}</title></polyline>',
-            *(_dot(*point.split(","), colour) for point in (line if len(line) <= 10 else [])),
+            *(_dot(x(r), y(p), colour) for r, p in ranking["curve"] if len(line) <= 10),
             f'<path d="M{_RIGHT + 18} {level}h34" {stroke}/>',
             _text(_RIGHT + 60, level, name, "start"),
         ]

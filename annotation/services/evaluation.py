@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from acquisition.services.evaluation import run_against_decisions, run_against_list
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from acquisition.evaluation.metrics import Evaluation
 from acquisition.models import Run
+from acquisition.services.evaluation import run_against_decisions, run_against_list
 from acquisition.services.word_lists import word_list_named
 from annotation.models import Campaign, Item
 from annotation.services import blindness
@@ -43,7 +43,7 @@ def run_evaluate(
     if word_list is not None:
         gold = word_list_named(project=by.project, word_list_id=word_list, field="word_list")
         return RunEvaluation(run_against_list(run, gold, lemmatise=lemmatise, attested=attested))
-    chosen = campaigns_with_decisions(by).filter(pk=campaign).first()
+    chosen = campaigns_with_decisions(by).filter(pk=campaign or 0).first()
     if chosen is None:
         cause = _("The project has no such campaign with decisions on expressions.")
         raise InputError(cause, field="campaign")

@@ -1,12 +1,14 @@
 """How well a run ranks, measure by measure."""
 
-from acquisition.measures import MEASURES
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from acquisition.evaluation.chart import MAX_CURVES, best_rankings, draw_curves
 from acquisition.evaluation.metrics import AS_LISTED, RANDOM
+from acquisition.measures import MEASURES
 from acquisition.models import Run
 from annotation.services.evaluation import run_evaluate
 from frontend.forms.base import refusals_on
@@ -17,7 +19,8 @@ from workspace.access import access
 
 def run_evaluation(request: HttpRequest, run_id: int) -> HttpResponse:
     by, run = access(request.user, Run, run_id)
-    form, context = EvaluationForm(by, request.GET), {}
+    form = EvaluationForm(by, request.GET)
+    context: dict[str, Any] = {}
     if form.choices and form.is_valid():
         with refusals_on(form):
             arguments = form.arguments()
