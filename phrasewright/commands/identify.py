@@ -10,22 +10,23 @@ Examples:
 
 import argparse
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from acquisition.corpus.build import build_index
 from acquisition.corpus.combined import combine
 from acquisition.corpus.display import render
 from acquisition.corpus.index import Corpus, is_index
 from acquisition.languages import UNDETERMINED, Language, get_language
-from acquisition.readers import ReadReport, read_corpus
+from acquisition.readers.sources import list_files
 from annotation.spans.handover import FORMS, Marked, Origin, conllu_files, hand_over
+from annotation.spans.span import Annotations
 from lexicon.entries.shape import Entry
 from lexicon.identification.explanation import explained
 from lexicon.identification.identifier import Identifier, Outcome, annotations_in
-from phrasewright.reading import add_read_options, print_notes, read_options
+from phrasewright.corpora import opened
+from phrasewright.reading import add_read_options
 from phrasewright.terminal import add_output_option, note, output, progress_bar
 from workspace.errors import InputError
 from workspace.progress import stage
@@ -69,49 +70,40 @@ def run(args: argparse.Namespace) -> None:
     if args.to == PHRASE_FLAGS:
         _flag_phrase_table(args)
         return
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        corpus = _open([args.corpus], Path(folder, "corpus"), args)
+    with ExitStack() as stack:
+        corpus = combine(stack.enter_context(opened([args.corpus], args)), args.language)
         entries, language = _entries(args, corpus)
         if language.before_lowering:
             corpus = combine([corpus], language.code)
         identifier = Identifier(entries, language)
-        training = args.train and _open(args.train, Path(folder, "train"), args, corpus.language)
-        files = [] if args.corpus.is_dir() else conllu_files([args.corpus], corpus)
-        with progress_bar("Identifying") as progress, output(args.output) as stream:
-            model = None
-            if training:
-                spans, learning = annotations_in(training), stage(progress, 0, 0.7)
-                if not any(spans.values()):
-                    cause = "no expression is marked here; --train needs annotated cupt files"
-                    raise InputError(cause, ", ".join(path.name for path in args.train))
-                model = identifier.learn(training, spans, corpus, args.encoder, learning)
-                progress = stage(progress, 0.7, 1)
-            detailed = args.to == "json"
-            outcomes = identifier.outcomes(corpus, model, senses=detailed, progress=progress)
-            stream.writelines(
-                hand_over(Origin(corpus, files), _marked(outcomes, detailed), args.to)
-            )
+        teachers = stack.enter_context(opened(args.train or [], args, separately=True))
+        stream = stack.enter_context(output(args.output))
+        progress, model = stack.enter_context(progress_bar("Identifying")), None
+        if teachers:
+            training, spans = _training(teachers, corpus.language)
+            model = identifier.learn(training, spans, corpus, args.encoder, stage(progress, 0, 0.7))
+            progress = stage(progress, 0.7, 1)
+        rewritten = args.to == "cupt" and not is_index(args.corpus)
+        paths = [path for path, _ in list_files([args.corpus])] if rewritten else []
+        origin, detailed = Origin(corpus, conllu_files(paths, corpus)), args.to == "json"
+        outcomes = identifier.outcomes(corpus, model, senses=detailed, progress=progress)
+        stream.writelines(hand_over(origin, _marked(outcomes, detailed), args.to))
+
+
+def _training(corpora: Sequence[Corpus], language: Language) -> tuple[Corpus, Annotations]:
+    spans, first = {}, 0
+    for corpus in corpora:
+        if not (own := annotations_in(corpus)):
+            cause = "no sentence is annotated here; --train needs annotated cupt files"
+            raise InputError(cause, corpus.name)
+        spans |= {first + sentence: found for sentence, found in own.items()}
+        first += corpus.sentence_count
+    return combine(corpora, language.code), spans
 
 
 def _marked(outcomes: Iterator[Outcome], detailed: bool) -> Iterator[Marked]:
     for outcome in outcomes:
         yield from explained(outcome) if detailed else map(Marked, outcome.spans())
-
-
-def _open(
-    paths: Sequence[Path], folder: Path, args: argparse.Namespace, language: Language | None = None
-) -> Corpus:
-    if len(paths) == 1 and is_index(paths[0]):
-        return combine([Corpus.open(paths[0])], args.language)
-    report, options = ReadReport(), read_options(args)
-    with progress_bar("Reading") as progress:
-        blocks = read_corpus(paths, options, progress, report)
-        corpus = build_index(blocks, folder, language=language.code if language else args.language)
-    # A model that silently lacked one of its training files would mislead.
-    if language and report.left_out:
-        raise report.left_out[0]
-    print_notes(report)
-    return combine([corpus], report.language) if report.language else corpus
 
 
 def _entries(args: argparse.Namespace, corpus: Corpus | None) -> tuple[list[Entry], Language]:

@@ -43,3 +43,42 @@ def light_verbs(nouns, things):
     for noun, thing in zip(nouns, things, strict=True):
         yield frame.format("make", noun), "* 1:LVC.full * 1 *"
         yield frame.format("see", thing), ""
+
+
+STORY = [
+    "She/she/PRON took/take/VERB the//DET old//ADJ hat//NOUN off//ADP .//PUNCT",
+    "The/the/DET plane//NOUN took/take/VERB off//ADP from//ADP the//DET runway//NOUN",
+    "They/they/PRON made/make/VERB a//DET decision//NOUN and//CCONJ gave/give/VERB up//ADP",
+    "We/we/PRON never//ADV give//VERB up//ADP <b>//X",
+    "Nothing/nothing/PRON here//ADV",
+]
+
+
+def uploaded(team, run_jobs, text, name="story.cupt"):
+    """A ready corpus of the team's."""
+    from django.core.files.uploadedfile import SimpleUploadedFile
+
+    from acquisition.services.corpora import corpus_create
+
+    corpus = corpus_create(by=team.manager, files=[SimpleUploadedFile(name, text.encode())])
+    run_jobs()
+    corpus.refresh_from_db()
+    return corpus
+
+
+def story_corpus(team, run_jobs):
+    blank = cupt(*((words, "_ " * len(words.split())) for words in STORY))
+    return uploaded(team, run_jobs, blank.replace("\n1\tShe", "\n# note = kept\n1\tShe"))
+
+
+def small_lexicon(team):
+    """The rows of "take off", which has two senses, and of "give up", which has one."""
+    from lexicon.entries.shape import Entry, Sense
+    from lexicon.services.entries import entries_add
+
+    senses = [Sense(definition="remove clothes"), Sense(definition="leave the runway")]
+    documents = [
+        Entry(headword="take off", senses=senses),
+        Entry(headword="give up", senses=[Sense(definition="stop trying")], subtype="VPC.full"),
+    ]
+    return entries_add(by=team.manager, documents=documents)

@@ -125,7 +125,12 @@ def test_learning_irish_does_far_better_than_its_list(identify, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("column", "cause"), [("_ _", "no expression is marked"), ("* VID", "line 3: PARSEME:MWE is")]
+    ("column", "cause"),
+    [
+        ("_ _", "no sentence is annotated"),
+        ("* *", "no expression is marked"),
+        ("* VID", "line 3: PARSEME:MWE is"),
+    ],
 )
 def test_bad_training_text_is_refused_and_leaves_no_file(story, tmp_path, capsys, column, cause):
     train = saved(tmp_path / "train.cupt", ("a b", column))
