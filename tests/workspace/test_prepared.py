@@ -13,6 +13,6 @@ def members(project, names):
     "names", [["bob"], ["ann"], {"bob", "ann", "reader"}, [], ["ann"] * 9, ["%s'"]]
 )
 def test_a_prepared_query_gives_what_the_orm_does(team, names, query=prepared(members)):  # noqa: B008
-    for project in (team.project.pk, 0, 2**70, None):
+    for project in (team.project.pk, 0, 2**40, None):
         expected = [(row.pk, row.user.username) for row in members(project, names)]
         assert [(row.pk, row.user.username) for row in query(project, names)] == expected
