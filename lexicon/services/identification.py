@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from acquisition.services.indexes import corpora_named, corpora_open
 from django.db.models import QuerySet
 from django.http import Http404, StreamingHttpResponse
 from django.utils.translation import gettext as _
@@ -19,6 +18,7 @@ from acquisition.corpus.build import build_index
 from acquisition.languages import get_language
 from acquisition.models import Corpus
 from acquisition.readers import ReadOptions, read_files
+from acquisition.services.indexes import corpora_named, corpora_open
 from annotation.kinds.sentences import SENTENCE
 from annotation.models import Campaign
 from annotation.services import marked_text

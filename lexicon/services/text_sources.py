@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from acquisition.services.indexes import corpora_named, corpora_open
 from django.utils.translation import gettext as _
 
 from acquisition.corpus import index
 from acquisition.corpus.display import render
 from acquisition.models import Corpus
+from acquisition.services.indexes import corpora_named, corpora_open
 from lexicon.entries import shape
 from workspace.errors import InputError
 from workspace.models import Member
