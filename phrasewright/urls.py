@@ -17,6 +17,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("annotation.api.urls")),
     path("", include("annotation.learning.api.urls")),
     path("", include("lexicon.api.urls")),
+    path("", include("frontend.sample.api")),
     re_path(r"^.*/$", unknown_path),
 ]
 
