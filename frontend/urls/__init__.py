@@ -11,5 +11,6 @@ urlpatterns = [
         "campaigns",
         "learning",
         "lexicon",
+        "identify",
     ]
 ]
