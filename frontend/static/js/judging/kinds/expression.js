@@ -5,6 +5,7 @@ import { element, fill, highlighted } from "../dom.js";
 
 const FIRST_EXAMPLES = 3;
 const FIRST_FORMS = 4;
+const CONTEXT = 32;
 
 export function draw(item, { more, language, text }) {
   const studied = { lang: language, dir: "auto" };
@@ -32,7 +33,16 @@ export function row(item, { language }) {
   const studied = { lang: language, dir: "auto" };
   return element("div", { className: "summary" },
     element("span", { className: "expression", ...studied }, item.form),
-    element("span", { className: "example", ...studied }, item.examples.slice(0, 1).flatMap(highlighted)));
+    element("span", { className: "example", ...studied }, item.examples.slice(0, 1).flatMap(excerpt)));
+}
+
+/** Only the words around the marks, so that a whole sheet fits on the screen. */
+function excerpt(example) {
+  const parts = highlighted(example);
+  const [before, after] = [[...parts[0]], [...parts.at(-1)]];
+  if (before.length > CONTEXT) parts[0] = `…${before.slice(-CONTEXT).join("").replace(/^\S{1,15} /, " ")}`;
+  if (after.length > CONTEXT) parts[parts.length - 1] = `${after.slice(0, CONTEXT).join("").replace(/ \S{1,15}$/, " ")}…`;
+  return parts;
 }
 
 export const spoken = (item) => [item.form, item.examples[0]?.text].filter(Boolean).join(". ");
