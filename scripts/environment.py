@@ -29,4 +29,7 @@ def install(requirements: str) -> None:
     for arguments in (["-r", requirements], ["--no-deps", "--editable", "."]):
         if subprocess.call([*pip, *arguments], cwd=ROOT):
             sys.exit("The installation failed; pip's message is above.")
+    # pip compiles the libraries, but not an editable project; without this, commands start slowly.
+    packages = [str(file.parent) for file in ROOT.glob("*/__init__.py")]
+    subprocess.call([str(PYTHON), "-m", "compileall", "-q", *packages])
     record.write_text(fingerprint)

@@ -148,7 +148,7 @@ def test_the_whole_loop_when_installed_outside_the_checkout(source, new_tab, tmp
         unavailable("this is not a git clone")
     package = next(tmp_path.glob("*.whl"), f"git+{ROOT.as_uri()}")
     target = tmp_path / "installed"
-    pip("install", package, "--target", target, "--no-compile")
+    pip("install", package, "--target", target)
     program = [sys.executable, target / "bin" / "phrasewright"]
     with Site(program=program, cwd=tmp_path, PYTHONPATH=str(target)) as site:
         walk(site, new_tab, tmp_path)

@@ -37,7 +37,7 @@ def work(app: Celery, queue: str) -> None:
         _yield_to_annotators()
     if _embedded_broker():
         # The default, a second, would be most of a short job's time.
-        importlib.import_module("kombu.transport.sqlalchemy").Transport.polling_interval = 0.05
+        importlib.import_module("kombu.transport.sqlalchemy").Transport.polling_interval = 0.1
     worker = Worker.objects.create(host=socket.gethostname(), pid=os.getpid(), queue=queue)
     in_hand: set[int] = set()
 

@@ -2,11 +2,13 @@
 
 import secrets
 
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from workspace.models import ApiToken, User
 from workspace.models.accounts import digest
+from workspace.prepared import prepared
 from workspace.validation import save_valid
 
 
@@ -23,12 +25,15 @@ def token_revoke(*, user: User, token_id: int) -> None:
 
 
 def token_use(secret: str) -> ApiToken | None:
-    tokens = ApiToken.objects.select_related("user")
-    try:
-        token = tokens.get(digest=digest(secret), user__is_active=True)
-    except ApiToken.DoesNotExist:
+    token = next(iter(_with_digest(digest(secret))), None)
+    if token is None or not token.user.is_active:
         return None
     # The day is enough to spot a forgotten token, and spares each request a write.
     if token.last_used_on != (today := timezone.now().date()):
-        tokens.filter(pk=token.pk).update(last_used_on=today)
+        ApiToken.objects.filter(pk=token.pk).update(last_used_on=today)
     return token
+
+
+@prepared
+def _with_digest(value: str) -> QuerySet[ApiToken]:
+    return ApiToken.objects.select_related("user").filter(digest=value)
