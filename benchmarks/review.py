@@ -56,7 +56,7 @@ class LabelStudio(Server):
         def api(path: str, body: Any = None) -> Any:
             return call(self.port, self.token, f"/api/{path}", body)
 
-        project = api("projects", {"title": "B", "label_config": LABEL_CONFIG})["id"]
+        project = api("projects", {"title": "Benchmark", "label_config": LABEL_CONFIG})["id"]
         text = "Candidate {}: she finally made a decision about the offer."
         api(f"projects/{project}/import", [{"text": text.format(n)} for n in range(10_000)])
         choice = {"from_name": "label", "to_name": "text", "type": "choices"}
