@@ -157,13 +157,16 @@ def _matches(workload: Workload) -> dict[int, list[str]]:
     """By length, queries that give the keys k0, k1... of each match."""
     if workload.link:
         head, relation, dependent = workload.link
-        query = f"""SELECT h.key k0, d.key k1 FROM tokens d JOIN tokens h ON h.at_ = d.at_ - d.id + d.head
-            WHERE d.head > 0 AND d.deprel = '{relation}' AND d.upos = '{dependent}' AND h.upos = '{head}'"""
+        query = f"""SELECT h.key k0, d.key k1
+            FROM tokens d JOIN tokens h ON h.at_ = d.at_ - d.id + d.head
+            WHERE d.head > 0 AND d.deprel = '{relation}'
+            AND d.upos = '{dependent}' AND h.upos = '{head}'"""
         return {2: [query]}
     if not workload.rows:
         return {
             n: [
-                f"""SELECT * FROM (SELECT {", ".join(f"lead(key, {i}) OVER () k{i}" for i in range(n))},
+                f"""SELECT * FROM (
+                SELECT {", ".join(f"lead(key, {i}) OVER () k{i}" for i in range(n))},
                 lead(id, {n - 1}) OVER () - id AS span FROM tokens) WHERE span = {n - 1}"""
             ]
             for n in (2, 3)
@@ -197,7 +200,7 @@ def duckdb(name: str, source: str, output: str) -> None:
             source,
             ", upos, head, deprel" if workload.link else ", upos" * bool(workload.rows),
         )
-    (size,) = database.execute("SELECT sum(n) FROM words").fetchone()
+    [(size,)] = database.execute("SELECT sum(n) FROM words").fetchall()
     scored = []
     for n, queries in _matches(workload).items():
         keys, words = ", ".join(f"k{i}" for i in range(n)), [f"w{i}" for i in range(n)]

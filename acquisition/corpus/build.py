@@ -46,29 +46,40 @@ class _Vocabulary:
     """Numbers a layer's values in order of first appearance."""
 
     def __init__(self) -> None:
-        self.codes = {"": layout.MISSING}
-        self._own_type = pl.Categorical(pl.Categories.random())
-        # Polars has already numbered a Categorical's values, so only new numbers are looked up.
-        # It keeps that numbering for as long as one series uses it.
-        self._sample = pl.Series(dtype=self._own_type)
-        self._code_of = np.zeros(0, np.uint32)
+        # Polars numbers the values of a Categorical, for as long as one series of that type lives.
+        self._known = [pl.Series([""], dtype=pl.Categorical(pl.Categories.random()))]
+        self._size = layout.FIRST_VALUE
+        self._string_type = pl.Categorical(pl.Categories.random())
+        self._sample = pl.Series(dtype=self._string_type)
+        self._code_of = np.zeros(0, np.uint32)  # for the numbers of the sample's type
+
+    def values(self) -> pl.Series:
+        return pl.concat([pl.Series([""]), pl.concat(self._known).cast(pl.String)], rechunk=True)
 
     def encode(self, values: pl.Series) -> np.ndarray:
         if not isinstance(values.dtype, pl.Categorical):
-            values = values.cast(pl.String).cast(self._own_type)
-        if values.dtype != self._sample.dtype or not len(self._sample):
-            self._code_of = np.array([layout.MISSING], np.uint32)
-        self._sample = values[:1]
-        numbers = (values.to_physical().cast(pl.UInt32) + 1).fill_null(0).to_numpy()
+            values = values.cast(pl.String).cast(self._string_type)
+        if values.dtype != self._sample.dtype:
+            self._code_of = np.zeros(0, np.uint32)
+        if values.null_count():
+            values = values.fill_null("")
+        self._sample, numbers = values[:1], values.to_physical().to_numpy()
         if (largest := int(numbers.max())) >= len(self._code_of):
             self._code_of = np.pad(self._code_of, (0, 2 * largest - len(self._code_of) + 1))
         codes = translate(self._code_of, numbers)
         if len(unseen := np.flatnonzero(codes == 0)):
             first = unseen[np.sort(np.unique(numbers[unseen], return_index=True)[1])]
-            texts = values.gather(first).cast(pl.String).str.normalize("NFC").to_list()
-            known = self.codes
-            self._code_of[numbers[first]] = [known.setdefault(t, len(known) + 1) for t in texts]
+            texts = values.gather(first).cast(pl.String).str.normalize("NFC").rechunk()
+            self._code_of[numbers[first]] = self._number(texts)
             codes[unseen] = self._code_of[numbers[unseen]]
+        return codes
+
+    def _number(self, texts: pl.Series) -> np.ndarray:
+        known = texts.cast(self._known[0].dtype)
+        codes = known.to_physical().to_numpy() + layout.MISSING
+        distinct, rows = np.unique(codes, return_index=True)
+        self._known.append(known.gather(rows[distinct >= self._size]))
+        self._size += len(self._known[-1])
         return codes
 
 
@@ -114,7 +125,7 @@ class _Builder:
         firsts = np.flatnonzero(changes(block["sentence"].to_numpy()))
         lengths = run_lengths(firsts, block.height)
         self._note_documents(block, firsts)
-        lines = block["line"].gather(firsts) if "line" in block else pl.lit(None)
+        lines = block["line"].fill_null(0).to_numpy()[firsts] if "line" in block else 0 * firsts
         if lengths.max() > MAX_SENTENCE_WORDS:
             cause = f"a sentence has more than {MAX_SENTENCE_WORDS:,} words; split it"
             raise InputError(cause, self.documents[-1][0])
@@ -126,16 +137,20 @@ class _Builder:
                 dtype = np.int16 if name == "head" else np.uint8
                 self.columns[name] = _Column(self.folder / f"{name}.bin", dtype)
             self.columns[name].write(values, is_word, self.size)
-        sentences = pl.DataFrame({"start": starts + self.size}).with_columns(line=lines)
-        self.sentences.append(sentences.cast({"line": pl.UInt32}))
+        self.sentences.append(
+            pl.DataFrame({"start": starts + self.size, "line": lines.astype(np.uint32)})
+        )
         self.size, self.count = self.size + len(is_word), self.count + len(firsts)
 
     def _note_documents(self, block: Block, firsts: np.ndarray) -> None:
-        names = pl.Series([""])
-        if "document" in block:
-            names = block["document"].gather(firsts).cast(pl.String).fill_null("")
-        new = names.ne_missing(names.shift()).arg_true()
-        for name, sentence in zip(names.gather(new), new, strict=True):
+        names = block["document"] if "document" in block else pl.Series([""])
+        if isinstance(names.dtype, pl.Categorical) and not names.null_count():
+            new = np.flatnonzero(changes(names.to_physical().to_numpy()[firsts]))
+        else:
+            each = names.gather(firsts) if len(names) > 1 else names
+            new = each.ne_missing(each.shift()).scatter(0, True).arg_true().to_numpy()
+        names = names.gather(firsts[new]).cast(pl.String).fill_null("")
+        for name, sentence in zip(names, new.tolist(), strict=True):
             if sentence or not self.documents or name != self.documents[-1][0]:
                 self.documents.append((name, self.count + sentence))
 
@@ -154,9 +169,10 @@ class _Builder:
             self.has_lemmas |= "lemma" in given
             values["lemma"] = self._lemmas(block, "lemma" in given)
         if "head" in self.wanted & given:
-            heads = block["head"].fill_null(0).to_numpy().astype(np.int64)
-            numbers = np.arange(1, block.height + 1) - firsts.repeat(lengths)
-            inside = (heads > 0) & (heads <= lengths.repeat(lengths))
+            heads = block["head"].fill_null(0).to_numpy()
+            numbers = np.arange(1, block.height + 1, dtype=np.int32)
+            numbers -= firsts.astype(np.int32).repeat(lengths)
+            inside = (heads > 0) & (heads <= lengths.astype(np.int32).repeat(lengths))
             values["head"] = (heads - numbers) * inside
             self.has_heads |= bool(values["head"].any())
         if "space_after" in self.wanted and given & {"space_after", "surface"}:
@@ -180,12 +196,10 @@ class _Builder:
     def _lemmas(self, block: Block, given: bool) -> np.ndarray:
         if not given:
             return self._encode("lemma", block["word"])
-        lemmas = block["lemma"]
-        if lemmas.null_count():
-            lemmas = lemmas.fill_null(block["word"].cast(pl.String).cast(lemmas.dtype))
-        codes = self._encode("lemma", lemmas)
+        codes = self._encode("lemma", block["lemma"])
         if len(empty := np.flatnonzero(codes == layout.MISSING)):
-            codes[empty] = self._encode("lemma", block["word"].gather(empty))
+            forms = block["word"].gather(empty).cast(pl.String).cast(block["lemma"].dtype)
+            codes[empty] = self._encode("lemma", forms)
         return codes
 
     def finish(self, language: str) -> None:
@@ -220,7 +234,7 @@ class _Builder:
 
     def _finish_layer(self, layer: str, starts: np.ndarray, language: str) -> None:
         column = self.columns[layer]
-        values = pl.Series(["", *self.vocabularies.pop(layer).codes])
+        values = self.vocabularies.pop(layer).values()
         codes = np.memmap(column.path, column.dtype, "r+")
         counts = tally(codes, len(values))
         if layer != "surface" and (padded := counts[layout.BOUNDARY] - self.count - 1):

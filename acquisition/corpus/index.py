@@ -111,7 +111,7 @@ class Corpus:
 
     @property
     def sentence_lines(self) -> pl.Series:
-        """The line of its file on which each sentence's first word stands, where that is known."""
+        """The line of its file on which each sentence's first word stands, or 0 if not known."""
         return self._table("sentences")["line"]
 
     @property

@@ -28,6 +28,7 @@ Block = pl.DataFrame
 LAYERS = ("word", "lemma", "upos", "xpos", "feats", "deprel", "mwe")
 # The index stores a head as a 16-bit distance.
 MAX_SENTENCE_WORDS = 30_000
+MAX_WORD_CHARACTERS = 5_000
 SENTENCES_A_BLOCK = 5_000
 
 

@@ -1,39 +1,47 @@
 """CoNLL-U, CoNLL-U Plus (cupt) and CoNLL-X.
 
-The file is cut between sentences into chunks, which polars parses into a row for every line.
-Whole columns are checked at once; only a line already found faulty is looked at by itself.
+The file is cut between sentences into chunks, whose columns are checked and coded as arrays. Only
+a line already found faulty is looked at by itself.
 """
 
 import re
 from codecs import BOM_UTF8
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import BinaryIO
 
 import numpy as np
 import polars as pl
 
-from acquisition.corpus.tokens import LAYERS, MAX_SENTENCE_WORDS, Block
+from acquisition.corpus.arrays import ranges
+from acquisition.corpus.tokens import LAYERS, MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS, Block
+from acquisition.readers.fields import PADDING, Bounds, Lines, Values
 from acquisition.threads import in_threads
 from workspace.errors import InputError
 
 CHUNK_BYTES = 8 << 20
 MAX_SENTENCE_BYTES = 32 << 20
+MAX_LINE_BYTES = 100_000  # of a word; comments may be longer
 STANDARD_FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 
 _FIELD_OF = {layer: layer.upper() for layer in LAYERS} | {"word": "FORM", "mwe": "PARSEME:MWE"}
-_SURPLUS = "surplus field"
 _GLOBAL_COLUMNS = re.compile(rb"(?:[ \t\r]*\n|#.*\n)*?#\s*global\.columns\s*=(.*)")
 _WORD_OR_EMPTY_NODE = re.compile(rb"[1-9]\d*(\.\d+)?\t")
-_COMMENT = "^\ufeff?#"
-_NEW_DOCUMENT = r"^\x{feff}?#\s*newdoc\b\s*(?:id\s*=)?(.*)"
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc\b\s*(?:id\s*=)?(.*)")
+_NEW_DOCUMENT_OPENINGS = np.frombuffer(b"# newdoc#newdoc ", "<u8")
+# What an ID or a HEAD stands for, if it is not a number. A range is below these; see `_number`.
+_UNSET, _EMPTY_NODE, _MALFORMED = -1, -2, -3
 
 
 def read_conllu(
     stream: BinaryIO, name: str, columns: Collection[str] | None = None
 ) -> Iterator[Block]:
-    """Read UTF-8 bytes. `name` names the file in errors, and the document until a `# newdoc`."""
+    """Read UTF-8 bytes. `name` names the file in errors, and the document until a `# newdoc`.
+
+    If `columns` has "lemma" but not "word", the lemmas stand in for the forms.
+    """
     opening = stream.read(CHUNK_BYTES).removeprefix(BOM_UTF8)
     reads: Iterator[bytes] = chain([opening], iter(lambda: stream.read(CHUNK_BYTES), b""))
     if b"\n" not in opening:
@@ -41,17 +49,20 @@ def read_conllu(
     parser = _Parser(_fields(opening, name), columns)
     lines, document = 0, name
     try:
-        for chunk in in_threads(parser.parse, _chunks(reads, parser.header)):
+        for chunk in in_threads(parser.parse, _chunks(reads)):
             names = [document, *(new or f"{name}, line {lines + at}" for at, new in chunk.newdocs)]
-            if chunk.words.height:
-                line = chunk.words["line"]
-                documents = pl.Series([at for at, _ in chunk.newdocs], dtype=line.dtype)
-                yield chunk.words.with_columns(
-                    line=line + lines,
-                    document=pl.Series(names).gather(documents.search_sorted(line))
+            if len(chunk.word_lines):
+                documents = pl.Series(names).cast(pl.Categorical(pl.Categories.random()))
+                starts = np.searchsorted(chunk.word_lines, [0, *(at for at, _ in chunk.newdocs)])
+                sizes = np.diff(starts, append=len(chunk.word_lines))
+                owners = np.arange(len(names), dtype=np.uint32).repeat(sizes)
+                place = {
+                    "line": chunk.word_lines + lines,
+                    "document": documents.gather(owners)
                     if chunk.newdocs
-                    else pl.lit(document),
-                )
+                    else documents.new_from_index(0, len(owners)),
+                }
+                yield pl.DataFrame(chunk.columns | place)
             lines, document = lines + chunk.lines, names[-1]
     except InputError as error:
         raise InputError(error.cause, name, error.line and lines + error.line) from None
@@ -68,20 +79,20 @@ def _fields(opening: bytes, name: str) -> tuple[str, ...]:
     return fields
 
 
-def _chunks(reads: Iterator[bytes], header: bytes) -> Iterator[bytes]:
-    """Whole sentences, under a line that names the columns."""
-    held: list[bytes | memoryview] = []
+def _chunks(reads: Iterator[bytes]) -> Iterator[bytes]:
+    """Whole sentences, framed for `Lines`."""
+    held: list[bytes] = []
     for data in reads:
         if cut := _last_sentence(data):
-            yield b"".join([header, *held, memoryview(data)[:cut]])
+            yield b"".join([b"\n", *held, memoryview(data)[:cut], PADDING])
             held = [data[cut:]]
         elif sum(map(len, held)) < MAX_SENTENCE_BYTES:
             held.append(data)
         else:
             # Parsing what has piled up may well name a more useful cause.
-            yield b"".join([header, *held]).rpartition(b"\n")[0]
+            yield b"".join([b"\n", *held]).rpartition(b"\n")[0] + b"\n" + PADDING
             raise InputError(f"no sentence ends within {MAX_SENTENCE_BYTES >> 20} MB")
-    yield b"".join([header, *held])
+    yield b"".join([b"\n", *held, b"\n", PADDING])
 
 
 def _last_sentence(data: bytes) -> int:
@@ -97,9 +108,31 @@ def _last_sentence(data: bytes) -> int:
 
 @dataclass
 class _Chunk:
-    words: Block
+    columns: dict[str, pl.Series | np.ndarray]
+    word_lines: np.ndarray  # from 1
     lines: int
     newdocs: list[tuple[int, str]]  # the line and the id of each `# newdoc`
+
+
+def _number(text: str) -> int:
+    """An ID or a HEAD. The range from a to b is -(a << 16 | b)."""
+    if re.fullmatch(r"[0-9]{1,9}", text):
+        return int(text)
+    if span := re.fullmatch(r"([1-9][0-9]{0,4})-([1-9][0-9]{0,4})", text):
+        low, high = int(span[1]), int(span[2])
+        return -(low << 16 | high) if max(low, high) <= MAX_SENTENCE_WORDS else _MALFORMED
+    if re.fullmatch(r"[0-9]+\.[1-9][0-9]*", text):
+        return _EMPTY_NODE
+    return _UNSET if text in ("_", "-", "") else _MALFORMED
+
+
+def _more_numbers(table: np.ndarray, texts: list[str]) -> np.ndarray:
+    return np.append(table, np.array([*map(_number, texts)], np.int32))
+
+
+def _more_texts(unset: tuple[str, ...], table: pl.Series, texts: list[str]) -> pl.Series:
+    new = pl.Series([None if text in unset else text for text in texts], dtype=table.dtype)
+    return pl.concat([table, new], rechunk=True)
 
 
 class _Parser:
@@ -107,156 +140,191 @@ class _Parser:
 
     def __init__(self, fields: tuple[str, ...], columns: Collection[str] | None) -> None:
         self.fields = fields
-        self.header = ("\t".join([*fields, _SURPLUS]) + "\n").encode()
-        self.layers = {
-            layer: field
+        self.layers = [
+            layer
             for layer, field in _FIELD_OF.items()
             if field in fields and (columns is None or layer in columns)
-        }
+        ]
         self.spacing = columns is None or "space_after" in columns
-        self.heads = "HEAD" in fields and (columns is None or "head" in columns)
-        self.schema: dict[str, pl.DataType] = dict.fromkeys([*fields, _SURPLUS], pl.String())
-        for field in self.layers.values():
-            self.schema[field] = pl.Categorical(pl.Categories.random())
-        # HEAD is read even when unused, so that a file is sound for every job or for none.
-        used = {"ID", "FORM", "HEAD", fields[-1], _SURPLUS, *self.layers.values()}
-        self.used = [f for f in self.schema if f in used or (f == "MISC" and self.spacing)]
-        # In PARSEME:MWE "_" is a value, and a word may be spelled so.
-        self.nulls = dict.fromkeys({*self.layers.values(), "HEAD"} & set(fields[:-1]), "_")
-        for field in ("FORM", "PARSEME:MWE"):
-            self.nulls.pop(field, None)
+        self.heads = columns is None or "head" in columns
+        self.numbers = Values(_more_numbers, np.zeros(0, np.int32), 14)
+        self.texts = {
+            layer: Values(
+                # In PARSEME:MWE "_" is a value, and a word may be spelled so.
+                partial(_more_texts, ("",) if layer in ("word", "mwe") else ("", "_")),
+                pl.Series(dtype=pl.Categorical(pl.Categories.random())),
+                20 if layer in ("word", "lemma") else 14,
+            )
+            for layer in {"word", *self.layers}
+        }
 
     def parse(self, data: bytes) -> _Chunk:
-        rows = self._rows(data).with_row_index("line", 1)
-        number = rows["ID"].cast(pl.Int32, strict=False)
-        is_word = number.is_not_null()
-        others = rows.lazy().select("line", "ID", "FORM").filter(~is_word).collect()
-        words = rows.drop("ID").with_columns(number=number).filter(is_word)
-        numbers, lines = words["number"].to_numpy(), words["line"].to_numpy()
+        lines = Lines(_checked_text(data))
+        openings = lines.bytes.take(lines.starts[:-1])
+        comments, blanks = openings == ord("#"), openings == ord("\n")
+        filled = (lines.widths == len(self.fields)) & ~comments
+        for line in np.flatnonzero(~(filled | comments | blanks)):
+            if not (text := lines.text(line)).strip():
+                blanks[line] = True
+            elif not text.startswith("\ufeff#"):  # which joining files leaves behind
+                raise self._fault(lines, line)
 
-        label = pl.col("ID").fill_null("")
-        kinds = others.with_columns(
-            comment=label.str.contains(_COMMENT),
-            blank=(label.str.strip_chars() == "") & pl.col("FORM").is_null(),
-            range=label.str.contains(r"^[1-9][0-9]{0,5}-[1-9][0-9]{0,5}$"),
-            node=label.str.contains(r"^[0-9]+\.[1-9][0-9]*$"),
-        )
-        misshapen = pl.any_horizontal(
-            pl.col("FORM").is_null(),
-            pl.col(self.fields[-1]).is_null(),
-            pl.col(_SURPLUS).is_not_null(),
-        )
-        faulty = [
-            *kinds.filter(~pl.any_horizontal("comment", "blank", "range", "node"))["line"][:1],
-            *words.lazy().filter(misshapen).select("line").collect()["line"][:1],
-        ]
-        if faulty:
-            raise InputError(self._diagnosis(data, min(faulty)), line=min(faulty))
+        rows = np.flatnonzero(filled)
+        ids = self._numbers(lines, lines.fields(rows)(0))
+        for line in rows[(ids == _MALFORMED) | (ids == _UNSET)]:
+            if lines.text(line).strip():
+                raise self._fault(lines, line)
+            blanks[line] = True
+        is_range, is_word = ids < _MALFORMED, ids >= 0
+        words, numbers = rows.compress(is_word), ids.compress(is_word)
+        sentences, lengths = _sentences(numbers, words, np.flatnonzero(blanks))
+        of_words = lines.fields(words)
 
-        sentences, lengths = _sentences(numbers, lines, kinds["line"].filter(kinds["blank"]))
-        block = words.select("line", **{"word": "FORM", **self.layers}, sentence=sentences)
+        def field(name: str) -> Bounds:
+            return of_words(self.fields.index(name))
+
+        forms = field("FORM")
+        self._check_sizes(lines, words, forms[1])
+        columns: dict[str, pl.Series | np.ndarray] = {"sentence": sentences}
+        for layer in self.layers:
+            bounds = field(_FIELD_OF[layer])
+            if layer == "lemma" and "word" not in self.layers:
+                columns |= self._lemmas_only(lines, bounds, forms)
+            else:
+                columns[layer] = self._texts(layer, lines, bounds)
+        if "word" not in columns:
+            columns["word"] = self._texts("word", lines, forms)
         if "HEAD" in self.fields:
-            heads = _heads(words["HEAD"], lengths, lines)
-            block = block.with_columns(head=heads) if self.heads else block
+            # It is checked even when unused, so that a file is sound for every job or for none.
+            heads = self._numbers(lines, field("HEAD"))
+            for at in np.flatnonzero((heads < _UNSET) | (heads > lengths))[:1]:
+                written = lines.text(words[at]).split("\t")[self.fields.index("HEAD")][:40]
+                cause = f"HEAD is “{written}”; it must be a word's ID (1 to {lengths[at]}), 0 or _"
+                raise InputError(cause, line=int(words[at]) + 1)
+            if self.heads:
+                columns["head"] = pl.Series(heads).scatter(np.flatnonzero(heads == _UNSET), None)
+        tokens = _Tokens(rows[is_range], ids[is_range], words, numbers, lengths)
         if self.spacing:
-            ranges = rows[kinds["line"].filter(kinds["range"]) - 1]
-            block = block.with_columns(**_spacing(words, ranges, lengths))
-        newdocs = others.filter(label.str.contains("newdoc", literal=True)).select(
-            "line", label.str.extract(_NEW_DOCUMENT).str.strip_chars()
-        )
-        return _Chunk(block, rows.height, newdocs.drop_nulls().rows())
+            columns |= self._spacing(lines, words, tokens)
+        return _Chunk(columns, words + 1, len(lines.widths), _new_documents(lines, comments))
 
-    def _rows(self, data: bytes) -> pl.DataFrame:
-        try:
-            return pl.read_csv(
-                data,
-                separator="\t",
-                quote_char=None,
-                schema=self.schema,
-                columns=self.used,
-                null_values=self.nulls,
-                truncate_ragged_lines=True,
-            )
-        except pl.exceptions.ComputeError:
-            try:
-                data.decode()
-            except UnicodeDecodeError as error:
-                cause = "this line is not UTF-8 text; save the file as UTF-8"
-                raise InputError(cause, line=data.count(b"\n", 0, error.start)) from None
-            raise
+    def _numbers(self, lines: Lines, bounds: Bounds) -> np.ndarray:
+        rows = self.numbers.rows(lines, bounds)
+        return self.numbers.table.take(rows)
 
-    def _diagnosis(self, data: bytes, line: int) -> str:
-        text = data.split(b"\n", line + 1)[line].decode(errors="replace").rstrip("\r")
+    def _texts(self, layer: str, lines: Lines, bounds: Bounds) -> pl.Series:
+        rows = self.texts[layer].rows(lines, bounds)
+        return self.texts[layer].table.gather(rows)
+
+    def _lemmas_only(self, lines: Lines, lemmas: Bounds, forms: Bounds) -> dict[str, pl.Series]:
+        starts, lengths = lemmas
+        short = np.flatnonzero(lengths <= 1)
+        unset = short[(lengths[short] == 0) | (lines.bytes[starts[short]] == ord("_"))]
+        starts[unset], lengths[unset] = forms[0][unset], forms[1][unset]
+        texts = self._texts("word", lines, lemmas)
+        return {"word": texts} if len(unset) == len(starts) else {"word": texts, "lemma": texts}
+
+    def _check_sizes(self, lines: Lines, words: np.ndarray, forms: np.ndarray) -> None:
+        for line in words[forms == 0][:1]:
+            raise self._fault(lines, line)
+        if np.diff(lines.starts).max(initial=0) <= MAX_WORD_CHARACTERS:
+            return
+        for line in words[np.diff(lines.starts)[words] > MAX_WORD_CHARACTERS]:
+            text = lines.text(line)
+            if len(text.split("\t")[self.fields.index("FORM")]) > MAX_WORD_CHARACTERS:
+                raise InputError(
+                    f"a word has over {MAX_WORD_CHARACTERS:,} characters", line=int(line) + 1
+                )
+            if len(text.encode()) > MAX_LINE_BYTES:
+                raise InputError(f"this line has over {MAX_LINE_BYTES:,} bytes", line=int(line) + 1)
+
+    def _spacing(self, lines: Lines, words: np.ndarray, tokens: "_Tokens") -> dict[str, pl.Series]:
+        """The `space_after` and `surface` columns."""
+        tight = np.zeros(len(lines.widths), bool)
+        if "MISC" in self.fields:
+            found = lines.find(b"SpaceAfter=No")
+            owners = np.searchsorted(lines.starts, found, "right") - 1
+            starts, _ = lines.fields(owners)(self.fields.index("MISC"))
+            tight[owners[found >= starts]] = True
+        spaces = ~tight[words]
+        if not len(tokens.lines):
+            return {"space_after": pl.Series(spaces)}
+        spaces[tokens.first + tokens.more] &= ~tight[tokens.lines]
+        written = self._texts("word", lines, lines.fields(tokens.lines)(self.fields.index("FORM")))
+        forms = pl.concat([pl.Series([None, ""], dtype=written.dtype), written], rechunk=True)
+        form = np.zeros(len(words), np.uint32)
+        form[ranges(tokens.first + 1, tokens.more)] = 1
+        form[tokens.first] = np.arange(2, len(forms))
+        return {"space_after": pl.Series(spaces), "surface": forms.gather(form)}
+
+    def _fault(self, lines: Lines, line: int) -> InputError:
+        text = lines.text(line)
         values = text.split("\t")
+        cause = f"“{values[0][:40]}” is not an ID such as 3, 3-4 or 3.1"
         if len(values) != len(self.fields):
             cause = f"expected {len(self.fields)} columns separated by tabs, found {len(values)}"
-            spaced = len(values) == 1 and len(text.split()) >= len(self.fields)
-            return f"{cause}; this line has spaces where the tabs should be" if spaced else cause
-        if "" in values:
-            return f"the {self.fields[values.index('')]} column is empty; write _ for no value"
-        return f"“{values[0][:40]}” is not an ID such as 3, 3-4 or 3.1"
+            if len(values) == 1 and len(text.split()) >= len(self.fields):
+                cause += "; this line has spaces where the tabs should be"
+        elif not values[self.fields.index("FORM")]:
+            cause = "the FORM column is empty"
+        return InputError(cause, line=int(line) + 1)
+
+
+class _Tokens:
+    """The multiword tokens: each one's line, its first word's row, and how many more it has."""
+
+    def __init__(
+        self,
+        lines: np.ndarray,
+        ids: np.ndarray,
+        words: np.ndarray,
+        numbers: np.ndarray,
+        lengths: np.ndarray,
+    ) -> None:
+        low, high = -ids >> 16, -ids & 0xFFFF
+        self.lines, self.first, self.more = lines, np.searchsorted(words, lines), high - low
+        sound = self.first < len(words)
+        rows = self.first[sound]
+        sound[sound] = (numbers[rows] == low[sound]) & (high[sound] <= lengths[rows])
+        for at in np.flatnonzero(~sound | (high < low))[:1]:
+            cause = f"the multiword token {low[at]}-{high[at]} must be followed by its words"
+            raise InputError(cause, line=int(lines[at]) + 1)
+
+
+def _checked_text(data: bytes) -> bytes:
+    try:
+        pl.Series([data]).cast(pl.String)  # the quickest check there is
+    except pl.exceptions.PolarsError:
+        try:
+            data.decode()
+        except UnicodeDecodeError as error:
+            cause = "this line is not UTF-8 text; save the file as UTF-8"
+            raise InputError(cause, line=data.count(b"\n", 0, error.start)) from None
+    return data.replace(b"\r\n", b"\n") if b"\r" in data else data
+
+
+def _new_documents(lines: Lines, comments: np.ndarray) -> list[tuple[int, str]]:
+    rows = np.flatnonzero(comments)
+    openings = lines.eight(lines.starts[rows])
+    rows = rows[(openings == _NEW_DOCUMENT_OPENINGS[0]) | (openings == _NEW_DOCUMENT_OPENINGS[1])]
+    found = ((line, _NEW_DOCUMENT.match(lines.text(line))) for line in rows.tolist())
+    return [(line + 1, match[1].strip()) for line, match in found if match]
 
 
 def _sentences(
-    numbers: np.ndarray, lines: np.ndarray, blanks: pl.Series
+    numbers: np.ndarray, lines: np.ndarray, blanks: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each word, the number and the length of its sentence."""
     first = numbers == 1
     expected = np.ones_like(numbers)
     expected[1:] += numbers[:-1]
-    after_blank = np.searchsorted(lines, blanks.to_numpy())
+    after_blank = np.searchsorted(lines, blanks)
     expected[after_blank[after_blank < len(lines)]] = 1
-    if (wrong := (numbers != expected) & ~first).any():
-        at = wrong.argmax()
+    for at in np.flatnonzero((numbers != expected) & ~first)[:1]:
         cause = f"this word has ID {numbers[at]} where {expected[at]} was expected"
-        raise InputError(cause, line=int(lines[at]))
+        raise InputError(cause, line=int(lines[at]) + 1)
     lengths = np.diff(np.flatnonzero(first), append=len(first)).astype(np.int32)
     if lengths.max(initial=0) > MAX_SENTENCE_WORDS:
         cause = f"this sentence has more than {MAX_SENTENCE_WORDS:,} words; split it"
-        raise InputError(cause, line=int(lines[numbers.argmax()]))
+        raise InputError(cause, line=int(lines[numbers.argmax()]) + 1)
     return np.arange(len(lengths), dtype=np.int32).repeat(lengths), lengths.repeat(lengths)
-
-
-def _heads(written: pl.Series, lengths: np.ndarray, lines: np.ndarray) -> pl.Series:
-    heads = written.cast(pl.Int32, strict=False)
-    if heads.null_count() > written.null_count():
-        wrong = (heads.is_null() & (written != "_") & (written != "-")).fill_null(False)
-        for at in wrong.arg_true()[:1]:
-            cause = f"HEAD is “{written[at][:40]}”; it must be a word's ID, 0 or _"
-            raise InputError(cause, line=int(lines[at]))
-    values = heads.fill_null(0).to_numpy()
-    for at in np.flatnonzero((values < 0) | (values > lengths))[:1]:
-        cause = f"HEAD is {values[at]}, but the sentence's words are numbered 1 to {lengths[at]}"
-        raise InputError(cause, line=int(lines[at]))
-    return heads
-
-
-def _space_after(rows: pl.DataFrame) -> pl.Series:
-    if "MISC" not in rows.columns:
-        return pl.repeat(True, rows.height, eager=True)
-    return ~rows["MISC"].str.contains("SpaceAfter=No", literal=True).fill_null(False)
-
-
-def _spacing(
-    words: pl.DataFrame, ranges: pl.DataFrame, lengths: np.ndarray
-) -> dict[str, pl.Series]:
-    """The `space_after` and `surface` columns, given the lines of the multiword tokens."""
-    space_after = _space_after(words)
-    if not ranges.height:
-        return {"space_after": space_after}
-    bounds = ranges["ID"].str.split_exact("-", 1).struct.unnest().cast(pl.Int64)
-    low, high = (bound.to_numpy() for bound in bounds)
-    first = words["line"].search_sorted(ranges["line"]).to_numpy().astype(np.int64)
-    numbers, lengths = np.append(words["number"].to_numpy(), 0), np.append(lengths, 0)
-    wrong = (numbers[first] != low) | (high < low) | (high > lengths[first])
-    for at in np.flatnonzero(wrong | ranges["FORM"].is_null().to_numpy())[:1]:
-        cause = f"the multiword token {low[at]}-{high[at]} must have a form, and its words after it"
-        raise InputError(cause, line=ranges["line"][int(at)])
-    forms = pl.concat([pl.Series([None, ""]), ranges["FORM"].cast(pl.String)])
-    form = np.zeros(words.height, np.uint32)
-    for step in range(1, int((high - low).max()) + 1):
-        form[first[high - low >= step] + step] = 1
-    form[first] = np.arange(2, len(forms))
-    spaces = space_after.to_numpy(writable=True)
-    spaces[first + high - low] &= _space_after(ranges).to_numpy()
-    return {"space_after": pl.Series(spaces), "surface": forms.gather(form)}

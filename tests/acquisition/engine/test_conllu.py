@@ -120,7 +120,7 @@ def test_declared_columns(tmp_path):
         ("3\t!\t", "4\t!\t", 16, "ID 4 where 3 was expected"),
         ("3\t!\t", "3\t\t", 16, "FORM column is empty"),
         ("\n3\t!\t", "\n\n3\t!\t", 17, "ID 3 where 1 was expected"),
-        ("1\tpunct", "4\tpunct", 16, "HEAD is 4"),
+        ("1\tpunct", "4\tpunct", 16, "HEAD is “4”.*1 to 3"),
         ("1\tpunct", "one\tpunct", 16, "HEAD is “one”"),
         ("1-2\t", "1-5\t", 12, "multiword token 1-5"),
         ("😀", "\udcff", 18, "not UTF-8"),

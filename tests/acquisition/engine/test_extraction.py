@@ -130,7 +130,8 @@ def test_duplicate_sentences_can_be_left_out(tmp_path):
 
 
 def test_localmaxs_on_the_published_example(tmp_path):
-    text = "the new york times said/a new york times story/in new york/the story said/a story/the man said/a man"
+    text = "the new york times said/a new york times story/in new york"
+    text += "/the story said/a story/the man said/a man"
     corpus = index_of(tmp_path, text.split("/"))
     assert column(run(corpus, method="localmaxs"), "scp") == {"new york": 1}
     relaxed = column(run(corpus, method="localmaxs-relaxed"), "scp")
