@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from acquisition.services.indexes import corpora_open
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
@@ -14,6 +13,7 @@ from django.utils.translation import gettext as _
 from acquisition.corpus.build import build_index
 from acquisition.corpus.tokens import Token, blocks_of
 from acquisition.models import Corpus
+from acquisition.services.indexes import corpora_open
 from annotation.kinds.sentences import SENTENCE
 from annotation.models import Assignment, Campaign, Content, Item
 from annotation.services import blindness

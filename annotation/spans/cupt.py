@@ -76,12 +76,15 @@ def parse(lines: Iterable[str], name: str) -> Iterator[Sentence]:
     sentence = Sentence(fields)
     tokens: list[tuple[range, str]] = []
     for number, line in enumerate(lines, 1):
+        ends_with_tab = line.rstrip("\r\n").endswith("\t")
         line = line.lstrip(BOM).rstrip()
         if not line or line[0] == "#":
             fields = _declared(line) or fields
             continue
         cells = line.split("\t")
         fields = fields or ((*CONLLU, MWE) if len(cells) > len(CONLLU) else CONLLU)
+        if ends_with_tab and fields[len(cells) :] == (MWE,):
+            cells.append(UNREAD)
         if len(cells) != len(fields):
             cause = f"expected {len(fields)} columns separated by tabs, found {len(cells)}"
             raise InputError(cause, name, number)
@@ -161,7 +164,7 @@ def rewrite(
             cell = codes.get(int(label) - 1, blank) if codes else blank
         if place:
             cells = body.split("\t")
-            cells[place] = cell
+            cells[place : place + 1] = [cell]
             yield "\t".join(cells) + end
         else:
             yield f"{body.rstrip(chr(9))}\t{cell}{end}"

@@ -65,7 +65,7 @@ class Patterns:
             verb = kind == UNKNOWN and any(each.pos == "VERB" for each in entry.components[:1])
             rest = (kind, gap, reorders, slots, entry.subtype in _PREPOSITIONAL, verb)
             for spelling in _spellings(entry, articles if kind in (VERBAL, UNKNOWN) else []):
-                if 1 < len(spelling) <= MAX_WORDS:
+                if 0 < len(spelling) <= MAX_WORDS:
                     rows.append(Pattern(number, len(spelling), *rest))
                     words += [(c.lemma or c.form, c.form, c.inflects) for c in spelling]
         table = np.array(rows, np.int64).reshape(-1, len(Pattern._fields)).T.copy()

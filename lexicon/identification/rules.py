@@ -76,7 +76,7 @@ def _weigh(
 
     attached, parse = np.zeros(len(gap), bool), np.zeros(len(gap), np.float32)
     parsed = attached
-    if text.parsed:
+    if text.parsed and len(words) > 1:
         links = links_of(text, words)
         # A corpus may hold parsed and unparsed files.
         parsed = text.heads(words).any(axis=0)

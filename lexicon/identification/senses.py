@@ -17,10 +17,12 @@ FREQUENCY = 0.5
 # A filler about whose semantic class nothing is known.
 UNKNOWN_FIT = 0.3
 NEARBY_WORDS = 6
+CONTEXT_WORDS = 40
 # Inflected forms in definitions and examples meet lemmas by their beginnings.
 STEM_LETTERS = 5
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "")
+_MODIFIERS = ("DET", "ADJ", "NUM")
 _PEOPLE = {"human", "person", "people", "animate"}
 
 
@@ -81,6 +83,7 @@ def signatures(entry: Entry, language: Language) -> list[set[str]]:
 def readings_of(
     entry: Entry, stems: list[set[str]], sentence: list[Word], own: list[int]
 ) -> list[Reading]:
+    sentence = sentence[max(own[0] - CONTEXT_WORDS, 0) : own[-1] + CONTEXT_WORDS]
     others = [word for word in sentence if word.number not in own]
     total = sum(sense.count + 1 for sense in entry.senses)
     return [
@@ -111,7 +114,7 @@ def _fillers(role: Role, place: int, sentence: list[Word], own: list[int]) -> di
             is_subject = word.relation in ("nsubj", "csubj")
             attached = word.head in own or any(mark.number in own for mark in marks)
         else:
-            before = [w for w in sentence[: word.number] if w.tag not in ("DET", "ADJ", "NUM")]
+            before = [w for w in sentence if w.number < word.number and w.tag not in _MODIFIERS]
             marks = [w for w in before[-1:] if w.tag == "ADP" or w.lemma in prepositions]
             is_subject = word.number < own[0]
             attached = own[0] - 3 <= word.number <= own[-1] + NEARBY_WORDS

@@ -70,6 +70,12 @@ def test_declared_columns_are_followed():
     assert next(rewrite(["# global.columns = ID FORM\n", "1\ta\n"], list)).endswith("PARSEME:MWE\n")
 
 
+def test_an_empty_last_column_is_unread():
+    lines = ["# global.columns = ID FORM PARSEME:MWE\n", "1\ta\t\n"]
+    assert next(parse(lines, "f")).spans is None
+    assert list(rewrite(lines, list))[1] == "1\ta\t*\n"
+
+
 @given(st.lists(st.tuples(st.sets(st.integers(0, 7), min_size=1), st.sampled_from(["VID", "é"]))))
 def test_any_overlapping_spans_survive_their_codes(drawn):
     spans = [Span(tuple(sorted(words)), category) for words, category in drawn]

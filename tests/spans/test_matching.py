@@ -135,6 +135,13 @@ def test_the_longer_rival_wins_and_a_tie_is_flagged(find):
     assert find("New York City", "York City", "New York")["New York"]["why"]["doubtful"]
 
 
+def test_a_one_word_entry_is_found_unless_a_longer_one_has_its_word(find):
+    assert list(find("x-rays/x-ray and x-ray tubes/tube", "x-ray", "x-ray tube")) == [
+        "x-rays",
+        "x-ray tubes",
+    ]
+
+
 def test_coordinated_objects_share_their_verb(find):
     sentence = "take//VERB/0/root baths/bath/NOUN/1/obj and//CCONJ/4/cc naps/nap/NOUN/2/conj"
     assert list(find(sentence, "take a bath", "take a nap")) == ["take baths", "take naps"]
