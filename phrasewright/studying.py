@@ -4,10 +4,11 @@ import argparse
 import json
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from phrasewright.reading import add_read_options
 from phrasewright.terminal import add_output_option, note, output, progress_bar
 from workspace.errors import InputError
 
@@ -23,19 +24,24 @@ ENCODER_HELP = (
 
 
 def add_study_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--language", metavar="CODE", help="by default, recognised from the input")
     parser.add_argument("--report", type=Path, metavar="FILE", help="write the figures as JSON")
     add_output_option(parser)
 
 
+def add_language_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--language", metavar="CODE", help="by default, recognised from the input")
+
+
 def add_corpus_option(parser: argparse.ArgumentParser, why: str, required: bool = False) -> None:
     parser.add_argument("--corpus", type=Path, nargs="+", required=required, help=why)
+    add_read_options(parser)
 
 
 def add_classifier_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("examples", type=Path, metavar="EXAMPLES", help="the labelled examples")
     parser.add_argument("--encoder", required=True, metavar="NAME", help=ENCODER_HELP)
     parser.add_argument("--test", type=Path, metavar="FILE", help="other examples, to test on")
+    add_language_option(parser)
     add_study_options(parser)
 
 
@@ -44,33 +50,27 @@ def materials_of(args: argparse.Namespace, *roles: str) -> Iterator[tuple["Mater
     """What the arguments name, and an empty folder. `roles` are the arguments that are files."""
     from acquisition.analysis.other_languages import recognise_language
     from acquisition.candidate_files.reading import read_candidates
+    from acquisition.corpus.combined import combine
     from acquisition.languages import UNDETERMINED, get_language
     from annotation.learning.encoder import load_encoder
     from annotation.learning.interface import File, Materials
+    from phrasewright.corpora import opened
 
     given, language = vars(args), get_language(args.language)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, ExitStack() as stack:
         candidates = corpus = None
         if given.get("candidates"):
             candidates = read_candidates(args.candidates, code_page=language.code_page)
             if candidates.is_empty():
                 raise InputError("there are no candidates here", args.candidates.name)
         if given.get("corpus"):
-            corpus = _corpus(args.corpus, args.language, Path(scratch))
+            corpus = combine(stack.enter_context(opened(args.corpus, args)), args.language)
             language = corpus.language
         if language.code == UNDETERMINED and candidates is not None:
             language = recognise_language(" ".join(candidates["expression"].head(2_000)))
         encoder = load_encoder(args.encoder) if given.get("encoder") else None
         files = {role: File(given[role], given[role].name) for role in roles if given[role]}
-        (folder := Path(scratch, "study")).mkdir()
-        yield Materials(language, candidates, corpus, encoder, files, given), folder
-
-
-def _corpus(paths: Sequence[Path], language: str | None, scratch: Path) -> Any:
-    from acquisition.corpus.build import build_index
-    from acquisition.readers import ReadOptions, read_corpus
-
-    return build_index(read_corpus(paths, ReadOptions(language)), scratch / "i", language=language)
+        yield Materials(language, candidates, corpus, encoder, files, given), Path(scratch)
 
 
 def study(method: str, materials: "Materials", folder: Path) -> "Findings":

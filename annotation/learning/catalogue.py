@@ -17,6 +17,20 @@ TOOLS = {
     "transfer": "Rankers from projects in other languages",
     "typing": "Typing pauses from keystroke logs",
 }
+# The title and explanation of each column that can be added to a run.
+COLUMNS = {
+    "learned": ("Learned", "The ranker’s probability that the candidate is admitted."),
+    "compositionality": (
+        "Compositionality",
+        "Whether it means what its words mean. Low suggests an idiom.",
+    ),
+    **{
+        f"compositionality_{n}": (f"Word {n} literal", f"How far word {n} keeps its own meaning.")
+        for n in range(1, 5)
+    },
+    "cohesion": ("Typing cohesion", "Above 0, it is typed faster than its words would predict."),
+    "pause_contrast": ("Pause contrast", "How much longer typists pause before it than inside it."),
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +41,8 @@ class Method:
     tool: str = ""  # the key in TOOLS that it needs
     of_run: bool = False  # whether it studies a run, replacing any earlier study of that run
     needs_encoder: bool = False
+    files: tuple[str, ...] = ()  # the roles of its uploads; the first is required
+    options: tuple[str, ...] = ()
 
     @property
     def module(self) -> ModuleType:
@@ -36,10 +52,37 @@ class Method:
 METHODS = {
     each.name: each
     for each in [
-        Method("meaning", "Meaning", "meaning.compositionality", of_run=True),
-        Method("translations", "Parallel corpus", "bilingual.translations"),
-        Method("probing", "Probe", "meaning.probing", "probing", needs_encoder=True),
-        Method("relations", "Relations", "meaning.relations", "relations", needs_encoder=True),
+        Method(
+            "meaning",
+            "Meaning",
+            "meaning.compositionality",
+            of_run=True,
+            options=("composition", "use_encoder"),
+        ),
+        Method(
+            "translations",
+            "Parallel corpus",
+            "bilingual.translations",
+            files=("source", "target", "alignments"),
+            options=("target_language",),
+        ),
+        Method(
+            "probing",
+            "Probe",
+            "meaning.probing",
+            "probing",
+            needs_encoder=True,
+            files=("examples", "test"),
+            options=("question",),
+        ),
+        Method(
+            "relations",
+            "Relations",
+            "meaning.relations",
+            "relations",
+            needs_encoder=True,
+            files=("examples", "test"),
+        ),
         Method("pauses", "Typing pauses", "keystrokes.cohesion", "typing", of_run=True),
     ]
 }

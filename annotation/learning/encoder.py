@@ -25,13 +25,16 @@ def encoder_installed() -> bool:
     return all(map(importlib.util.find_spec, ["onnxruntime", "tokenizers", "huggingface_hub"]))
 
 
+def require_installed() -> None:
+    if not encoder_installed():
+        cause = 'An encoder needs an extra: pip install "phrasewright[encoder]"'
+        raise InputError(cause, field="encoder")
+
+
 @lru_cache(maxsize=1)
 def load_encoder(name: str) -> "Encoder":
     """From a folder, or by its name on Hugging Face, from where it is downloaded once."""
-    if not encoder_installed():
-        raise InputError(
-            'An encoder needs an extra: pip install "phrasewright[encoder]"', field="encoder"
-        )
+    require_installed()
     return Encoder(name, _find(name, MODEL_FILES), _find(name, [TOKENIZER_FILE]))
 
 

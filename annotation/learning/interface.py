@@ -1,6 +1,10 @@
-"""What every method takes and gives. The commands and the site know methods only by this."""
+"""What every method takes and gives. A method is a module with two functions:
 
-from collections.abc import Callable, Mapping, Sequence
+study(materials, folder, progress) -> Findings     leaves in the folder what it needs later
+suggest(folder, subject) -> list[Suggestion]
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
@@ -9,7 +13,6 @@ import polars as pl
 
 from acquisition.corpus.index import Corpus
 from acquisition.languages import Language
-from workspace.progress import Progress
 
 if TYPE_CHECKING:
     from annotation.learning.encoder import Encoder
@@ -77,7 +80,3 @@ KINDS = {
     "similar": "Similar expressions",
     "pause": "Typing pauses",
 }
-
-# A method is a module with these two functions. `study` leaves in the folder what `suggest` needs.
-StudyFunction = Callable[[Materials, Path, Progress], Findings]
-SuggestFunction = Callable[[Path, Subject], list[Suggestion]]

@@ -30,6 +30,10 @@ def sampled_shards(corpus: Corpus) -> list[slice]:
     return corpus.shards[:: -(-corpus.size // MAX_WORDS_READ)]
 
 
+def share_read(corpus: Corpus) -> float:
+    return len(sampled_shards(corpus)) / len(corpus.shards)
+
+
 def keys_for(corpus: Corpus, expressions: pl.Series) -> Keys:
     """Lemmas, unless the expressions are evidently made of word forms."""
     words = _folded_words(corpus, expressions.head(2_000)).explode().drop_nulls()
@@ -50,13 +54,12 @@ def find_occurrences(keys: Keys, candidates: pl.DataFrame) -> list[Occurrences]:
     """Each candidate's words side by side or, if that is not how it mostly stands, with gaps."""
     corpus, found = keys.corpus, []
     shards = sampled_shards(corpus)
-    share_read = sum(shard.stop - shard.start for shard in shards) / corpus.size
     for rows, codes in word_codes(keys, candidates["expression"]):
         known = (codes >= layout.FIRST_VALUE).all(axis=1)
         rows, codes = rows[known], codes[known]
         places, positions = _search(keys, shards, codes, 0)
         if "freq" in candidates and candidates["freq"].dtype.is_numeric():
-            expected = candidates["freq"].gather(rows).fill_null(0).to_numpy() * share_read
+            expected = candidates["freq"].gather(rows).fill_null(0).to_numpy() * share_read(corpus)
             apart = np.bincount(places, minlength=len(rows)) * 2 < np.floor(expected)
             more, spread = _search(keys, shards, codes[apart], MAX_GAP)
             positions = np.vstack([positions[~apart[places]], spread])

@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--concordance", action="store_true", help="give their sentence pairs, not translations"
     )
+    studying.add_language_option(parser)
     studying.add_study_options(parser)
 
 

@@ -82,7 +82,7 @@ def align(source: Corpus, target: Corpus, progress: Progress = unreported) -> np
                 alone = UNALIGNED * keys[n].counts[own] / sides[n].words
                 beliefs.append(weights / (np.bincount(at, weights) + alone)[at])
             if turn < ROUNDS:
-                counts[values] += np.bincount(places, np.sqrt(beliefs[0] * beliefs[1]))
+                counts[values] += np.bincount(places, beliefs[0] * beliefs[1])
             else:
                 linked = beliefs[0] + beliefs[1] > 2 * LINK_THRESHOLD
                 links.append(

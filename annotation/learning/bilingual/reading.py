@@ -162,7 +162,8 @@ def _read_tmx(
                 raise InputError(f"choose the target language: {', '.join(free)}", file.name)
             language = get_language(first.partition("-")[0] or None)
         alike = [tag for tag in free if tag.partition("-")[0] == language.base]
-        chosen.append([tag for tag in alike if tag == _tag(language.code)] or alike)
+        regional = [tag for tag in alike if tag == _tag(language.code) != language.base]
+        chosen.append(regional or alike)
         if not alike:
             cause = f"there is no {language.name} side here; the languages are: {', '.join(tags)}"
             raise InputError(cause, file.name)

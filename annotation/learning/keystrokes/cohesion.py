@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 from acquisition.corpus.index import Corpus
 from annotation.learning.interface import Findings, Materials, Subject, Suggestion
-from annotation.learning.occurrences import find_occurrences, sampled_shards
+from annotation.learning.occurrences import find_occurrences, share_read
 from workspace.progress import Progress
 
 COLUMNS = ("cohesion", "pause_contrast")
@@ -85,7 +85,7 @@ def predictability(corpus: Corpus, words: pl.Series) -> np.ndarray:
     together = np.zeros(len(distinct))
     for found in find_occurrences(keys, distinct.to_frame("expression")):
         together += np.bincount(found.rows, minlength=len(distinct))
-    together *= corpus.size / sum(each.stop - each.start for each in sampled_shards(corpus))
+    together /= share_read(corpus)
     before = np.append(0, own[:-1])
     bigram = bigrams.replace_strict(distinct, pl.Series(together)).to_numpy() / before.clip(1)
     mixed = BIGRAM_WEIGHT * bigram.clip(max=1) + (1 - BIGRAM_WEIGHT) * unigram

@@ -57,6 +57,10 @@ def replay(events: Iterable[Event]) -> list[Character]:
     return text
 
 
+def pseudonym_of(name: str, secret: bytes) -> str:
+    return hmac.new(secret, name.casefold().encode(), "sha256").hexdigest()[:12]
+
+
 def stretches(
     recordings: Iterable[Recording], language: Language, secret: bytes
 ) -> tuple[pl.DataFrame, Counter[str]]:
@@ -64,7 +68,7 @@ def stretches(
     analyser, discarded = load_analyser(None, language), Counter[str]()
     rows: list[tuple[str, list[str], list[str], list[float | None]]] = []
     for recording in recordings:
-        typist = hmac.new(secret, recording.typist.casefold().encode(), "sha256").hexdigest()[:12]
+        typist = pseudonym_of(recording.typist, secret)
         typed = [each for each in replay(recording.events) if normalise(each.text)]
         text = "".join(normalise(each.text)[0] for each in typed)
         sentences = [

@@ -52,7 +52,7 @@ def read_examples(file: File, language: Language, labelled: bool = True) -> list
         label = _first(record, LABEL)
         if label or not labelled:
             try:
-                examples.append(_example(record)._replace(label=label))
+                examples.append(example_from(record)._replace(label=label))
             except InputError as error:
                 raise InputError(error.cause, file.name, line) from None
     if not examples:
@@ -87,7 +87,7 @@ def _first(record: dict[str, str], names: Sequence[str]) -> str:
     return next((record[name] for name in names if record.get(name)), "")
 
 
-def _example(record: dict[str, str]) -> Example:
+def example_from(record: dict[str, str]) -> Example:
     sentence, statement = record.get("sentence", ""), _first(record, STATEMENT)
     target = _first(record, TARGET) or f"{record.get('modifier', '')} {record.get('head', '')}"
     if max(map(len, [sentence, statement, target])) > MAX_SENTENCE_CHARACTERS:

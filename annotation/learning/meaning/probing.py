@@ -105,7 +105,7 @@ def answers(folder: Path, examples: Sequence[Example]) -> list[tuple[str, float]
 
 def suggest(folder: Path, subject: Subject) -> list[Suggestion]:
     report = json.loads((folder / "report.json").read_text())
-    if report["needs_statement"] or not report["beats_majority"]:
+    if report["needs_statement"]:
         return []
     asked = []
     for passage in subject.examples[:SHOWN_READINGS]:

@@ -57,6 +57,7 @@ TITLES = {
     "last_share": "Share of its last word’s uses",
     "first_elsewhere": "Candidates that end in its first word",
     "last_elsewhere": "Candidates that begin with its last word",
+    "extended": "Uses within a longer candidate",
     "inflected": "Usually inflected",
     "capitalised": "Usually capitalised",
     "document_count": "Number of documents",
@@ -172,6 +173,14 @@ def _from_words(candidates: pl.DataFrame) -> pl.DataFrame:
             pl.len().over(word).alias(f"{end}_family"),
             (pl.col("count") / pl.col("count").sum().over(word)).alias(f"{end}_share"),
         )
+    # A longer candidate that begins or ends with this one accounts for some of its uses.
+    whole = pl.col("expression")
+    parts = [whole.str.replace(edge, "") for edge in (r"^\S+ ?", r" ?\S+$")]
+    longer = pl.concat(candidates.select(part, count=frame["count"]) for part in parts)
+    inside = candidates.select(whole).join(
+        longer.group_by("expression").sum(), "expression", "left", maintain_order="left"
+    )
+    frame = frame.with_columns(extended=inside["count"].fill_null(0) / frame["count"])
     if "form" in candidates:
         lower = candidates["form"].str.to_lowercase()
         frame = frame.with_columns(

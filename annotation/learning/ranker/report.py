@@ -5,6 +5,8 @@ from typing import TypedDict
 import numpy as np
 from scipy.special import expit
 
+from acquisition.measures import MEASURES
+from annotation.learning.catalogue import COLUMNS
 from annotation.learning.linear import logistic
 from annotation.learning.ranker.features import TITLES
 from annotation.learning.ranker.model import Labels, Model
@@ -19,8 +21,8 @@ from annotation.learning.ranker.validation import (
 
 SHOWN_FEATURES = 12
 SHOWN_VALUES = 4
-SHOWN_DOUBTS = 50
-DOUBT = 0.25  # a label is doubted if the ranker gives it less than this probability
+SHOWN_DOUBTS = 20
+DOUBT = 2 / 3  # a label is doubted if its probability is under this share of the usual one
 CURVE_POINTS = 100
 RESAMPLES = 60
 NEXT = 100
@@ -28,6 +30,7 @@ NEXT = 100
 
 class Precision(TypedDict):
     name: str
+    title: str
     average_precision: float
     top: int  # as many as were admitted
     precision_at_top: float
@@ -71,19 +74,20 @@ class Report(TypedDict):
     doubts: list[Doubt]
 
 
-def study(lesson: Lesson, seed: int = 0) -> tuple[Model | None, Report]:
-    """Choose and train a model, and report on it."""
+def study(lesson: Lesson, judged: Labels | None = None) -> tuple[Model | None, Report]:
+    """Choose and train a model, and report on it. `judged`: the labels not from a gold list."""
     labels, features = lesson.labels, lesson.features
-    found = np.append(0, np.cumsum(labels.admitted))
+    judged = labels if judged is None else judged
+    found = np.append(0, np.cumsum(judged.admitted))
     report = Report(
         source=None,
         labels=len(labels.rows),
-        admitted=int(found[-1]),
+        admitted=int(labels.admitted.sum()),
         ranker=None,
         best_measure=None,
         trials=[],
         features=[],
-        discovery=[(int(n), int(found[n])) for n in _steps(len(labels.rows))],
+        discovery=[(int(n), int(found[n])) for n in _steps(len(judged.rows))],
         remaining=None,
         doubts=[],
     )
@@ -99,17 +103,17 @@ def study(lesson: Lesson, seed: int = 0) -> tuple[Model | None, Report]:
         if measure := best_measure(lesson.candidates, labels):
             report["best_measure"] = _precision(measure[0], labels.admitted, measure[1])
         if len(pool := lesson.unlabelled):
-            report["remaining"] = remaining(labels, scores, model.log_odds(features, pool), seed)
-        report["doubts"] = _doubts(lesson, expit(scores))
+            report["remaining"] = remaining(labels, scores, model.log_odds(features, pool))
+        report["doubts"] = _doubts(lesson, expit(scores), judged)
     return model, report
 
 
-def remaining(labels: Labels, scores: np.ndarray, unjudged: np.ndarray, seed: int = 0) -> Remaining:
+def remaining(labels: Labels, scores: np.ndarray, unjudged: np.ndarray) -> Remaining:
     """Add up the unjudged candidates' probabilities, calibrated on the labels' held-out `scores`.
 
     The interval comes from calibrating again on resampled labels, and drawing the outcomes.
     """
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     # Candidates with nearly the same score are counted together.
     levels, counts = np.unique(unjudged.round(2), return_counts=True)
 
@@ -141,6 +145,13 @@ def remaining(labels: Labels, scores: np.ndarray, unjudged: np.ndarray, seed: in
     )
 
 
+def title_of(name: str) -> str:
+    if name in MEASURES:
+        return MEASURES[name].title
+    others = {"freq": "Frequency", "nested_share": "Share inside a longer candidate"}
+    return COLUMNS[name][0] if name in COLUMNS else (TITLES | others).get(name, name)
+
+
 def _steps(last: int) -> np.ndarray:
     return np.unique(np.linspace(0, last, CURVE_POINTS).round().astype(int))
 
@@ -152,6 +163,7 @@ def _precision(name: str, admitted: np.ndarray, scores: np.ndarray) -> Precision
     hits = admitted[above].sum() + admitted[tied].mean() * (top - above.sum())
     return Precision(
         name=name,
+        title=title_of(name),
         average_precision=average_precision(admitted, scores),
         top=top,
         precision_at_top=float(hits / top),
@@ -171,7 +183,7 @@ def _features(model: Model, lesson: Lesson) -> list[Feature]:
         listed.append(
             Feature(
                 name=name,
-                title=TITLES.get(name, name),
+                title=title_of(name),
                 share=share,
                 direction=int(np.sign(trend)),
                 favours=[each for each in values[::-1][:SHOWN_VALUES] if weights[each] > 0],
@@ -181,12 +193,14 @@ def _features(model: Model, lesson: Lesson) -> list[Feature]:
     return listed
 
 
-def _doubts(lesson: Lesson, chances: np.ndarray) -> list[Doubt]:
+def _doubts(lesson: Lesson, chances: np.ndarray, judged: Labels) -> list[Doubt]:
     rows, admitted = lesson.labels
     support = np.where(admitted, chances, 1 - chances)
     # Where few are admitted, most admissions are unlikely: doubt those well below the common rate.
     common = np.where(admitted, admitted.mean(), 1 - admitted.mean())
-    doubted = np.flatnonzero(support < np.minimum(DOUBT, common / 2))
+    doubted = np.flatnonzero(
+        (support < np.minimum(0.5, DOUBT * common)) & np.isin(rows, judged.rows)
+    )
     return [
         Doubt(
             expression=lesson.candidates["expression"][int(rows[n])],
