@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from acquisition.languages import get_language
@@ -20,6 +21,7 @@ from lexicon.services.blindness import Link
 from lexicon.services.finding import KNOWN
 from lexicon.services.storage import Change, store, writing
 from workspace.models import User
+from workspace.prepared import prepared
 
 Action = Revision.Action
 
@@ -68,6 +70,23 @@ def follow_decisions(
         Link.objects.bulk_create(new, ignore_conflicts=True)
 
 
+@prepared
+def _evidence(items: list[int]) -> QuerySet[Any]:
+    return Content.objects.filter(item__in=items).values_list("item", "data")
+
+
+@prepared
+def _links(expressions: list[int]) -> QuerySet[Any]:
+    links = Link.objects.filter(expression__in=expressions)
+    return links.select_related("entry__revision").order_by("entry")
+
+
+@prepared
+def _mentions(project: int, keys: list[str]) -> QuerySet[Mention]:
+    mentions = Mention.objects.filter(project=project, kind__in=KNOWN, value__in=keys)
+    return mentions.select_related("entry__revision")
+
+
 def _verdicts(campaign: Campaign, changes: Sequence[DecisionChange]) -> list[Verdict]:
     """In a campaign of several rounds, the decision of the latest round stands."""
     verdicts = {}
@@ -88,7 +107,7 @@ def _verdicts(campaign: Campaign, changes: Sequence[DecisionChange]) -> list[Ver
 def _make_entries(lexicon: Lexicon, campaign: Campaign, verdicts: list[Verdict]) -> None:
     admitted = {each.admitting.item_id: each for each in verdicts if each.admitting}
     language, votes = get_language(lexicon.project.language), item_votes(admitted)
-    for item, evidence in Content.objects.filter(item__in=admitted).values_list("item", "data"):
+    for item, evidence in _evidence(list(admitted)):
         verdict = admitted[item]
         assert verdict.admitting
         answers = defaultdict(list)
@@ -117,15 +136,11 @@ def _find_rows(lexicon: Lexicon, verdicts: list[Verdict]) -> None:
     """The entries that each expression has led to before, or else one that knows its key."""
     shared: dict[int, Entry] = {}
     linked = defaultdict(list)
-    links = Link.objects.filter(expression__in=[each.expression for each in verdicts])
-    for link in links.select_related("entry__revision").order_by("entry"):
+    for link in _links([each.expression for each in verdicts]):
         linked[link.expression_id].append(shared.setdefault(link.entry_id, link.entry))
     keys = [each.arrived.key for each in verdicts if each.arrived]
-    mentions = Mention.objects.filter(project=lexicon.project, kind__in=KNOWN, value__in=keys)
     knowing: dict[str, Entry] = {}
-    for mention in sorted(
-        mentions.select_related("entry__revision"), key=lambda m: (m.kind, m.entry_id)
-    ):
+    for mention in sorted(_mentions(lexicon.pk, keys), key=lambda m: (m.kind, m.entry_id)):
         knowing.setdefault(mention.value, shared.setdefault(mention.entry_id, mention.entry))
     for verdict in verdicts:
         rows = linked[verdict.expression]
@@ -140,6 +155,8 @@ def _find_rows(lexicon: Lexicon, verdicts: list[Verdict]) -> None:
 
 def _edited(lexicon: Lexicon, entry_ids: Collection[str]) -> set[str]:
     """Those of the entries that anything but a decision has touched."""
+    if not entry_ids:
+        return set()
     revisions = lexicon.project.revisions.filter(uid__in=entry_ids)
     touched = revisions.exclude(action__in=[Action.ADMITTED, Action.WITHDRAWN])
     discussed = Comment.objects.filter(entry__project=lexicon.project, entry__uid__in=entry_ids)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from acquisition.languages import Language, get_language
@@ -18,6 +19,7 @@ from lexicon.entries.headwords import near_keys, own_keys
 from lexicon.entries.searching import searchable_words
 from lexicon.models import Entry, Lexicon, Mention, Revision
 from workspace.models import Project, User
+from workspace.prepared import prepared
 
 T = TypeVar("T")
 
@@ -46,11 +48,19 @@ def lexicon_of(project: Project) -> Lexicon:
     return lexicon
 
 
+@prepared
+def _locked(project: int) -> QuerySet[Lexicon]:
+    return Lexicon.objects.select_for_update().filter(project=project)
+
+
 @contextmanager
 def writing(project: Project) -> Iterator[Lexicon]:
     """A transaction in which nobody else changes the project's lexicon."""
     with transaction.atomic():
-        lexicon, _ = Lexicon.objects.select_for_update().get_or_create(project=project)
+        if not (locked := _locked(project.pk)):
+            Lexicon.objects.get_or_create(project=project)
+            locked = _locked(project.pk)
+        lexicon = locked[0]
         lexicon.project = project
         yield lexicon
         lexicon.changes += 1
