@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from acquisition.evaluation.chart import _ticks as ticks
+from acquisition.evaluation.chart import ticks
 
 LEFT, RIGHT, TOP, BOTTOM = 56, 700, 12, 250
 
