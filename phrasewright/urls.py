@@ -18,6 +18,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("annotation.learning.api.urls")),
     path("", include("annotation.api.evaluation_urls")),
     path("", include("lexicon.api.urls")),
+    path("", include("lexicon.api.identify_urls")),
     path("", include("frontend.sample.api")),
     re_path(r"^.*/$", unknown_path),
 ]

@@ -2,21 +2,25 @@
 
 from typing import Any
 
-import numpy as np
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 
-from annotation.api.requests import identifier
 from annotation.spans.handover import FORMS
 from lexicon.api.releases import AnyAccept
 from lexicon.services import identification as service
 from workspace.access import access_project
-from workspace.api.base import Endpoint, StartedSerializer, started
+from workspace.api.base import (
+    Endpoint,
+    StartedSerializer,
+    WindowSerializer,
+    following,
+    id_field,
+    started,
+)
 from workspace.errors import InputError
 from workspace.models import Ability
 
@@ -29,9 +33,9 @@ DOWNLOADS: Any = {
 
 class IdentifySerializer(s.Serializer[Any]):
     text = s.CharField(required=False, help_text="Answered at once.")
-    corpus = identifier(required=False, help_text="In place of `text`. Starts a job.")
-    train_corpus = identifier(required=False, help_text="Learn from this corpus of cupt files.")
-    train_campaign = identifier(required=False, help_text="Learn from its decided sentences.")
+    corpus = id_field(required=False, help_text="In place of `text`. Starts a job.")
+    train_corpus = id_field(required=False, help_text="Learn from this corpus of cupt files.")
+    train_campaign = id_field(required=False, help_text="Learn from its decided sentences.")
 
 
 class FoundSerializer(s.Serializer[Any]):
@@ -58,10 +62,8 @@ class IdentifiedTextSerializer(s.Serializer[Any]):
     sentences = IdentifiedSentenceSerializer(many=True)
 
 
-class IdentifiedQuerySerializer(s.Serializer[Any]):
+class IdentifiedQuerySerializer(WindowSerializer):
     headword = s.CharField(required=False, help_text="Only sentences with this expression.")
-    cursor = s.IntegerField(min_value=0, max_value=2**62, default=0)
-    limit = s.IntegerField(min_value=1, max_value=1000, default=100)
 
 
 class Identify(Endpoint):
@@ -94,10 +96,9 @@ class Identified(Endpoint):
         _, found = service.identification_access(self.user, job_id)
         query = self.query(IdentifiedQuerySerializer)
         numbers = found.sentences(query.get("headword", ""))
-        page, rest = np.split(numbers[numbers >= query["cursor"]], [query["limit"]])
-        url = request.build_absolute_uri()
-        following = replace_query_param(url, "cursor", int(rest[0])) if len(rest) else None
-        return Response({"results": found.described(page), "next": following})
+        end = query["offset"] + query["limit"]
+        results = found.described(numbers[query["offset"] : end])
+        return Response({"results": results, "next": following(request, end, len(numbers))})
 
 
 class Export(Endpoint):

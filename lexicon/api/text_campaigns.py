@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from annotation.api import answers
 from annotation.api.campaigns import CreatingEndpoint, whole_list
-from annotation.api.requests import Number, Shape, count, identifier, part, text, texts
+from annotation.api.requests import Number, Shape, count, part, text, texts
 from annotation.kinds.occurrences import OCCURRENCE
 from annotation.kinds.sentences import SENTENCE
 from annotation.services.access import campaign_access
@@ -24,14 +24,14 @@ from lexicon.services import consistency, text_campaigns
 from lexicon.services.confirmations import sense_accuracy
 from lexicon.services.text_sources import TextSource
 from workspace.access import access_project
-from workspace.api.base import Endpoint, StartedSerializer
+from workspace.api.base import Endpoint, StartedSerializer, id_field
 from workspace.models import Ability
 
 
 class NewTextCampaignSerializer(Shape):
     name = s.CharField()
     kind = s.ChoiceField([SENTENCE, OCCURRENCE])
-    corpus = identifier()
+    corpus = id_field()
     annotators = texts("Usernames.")
     overlap = s.IntegerField(min_value=1, max_value=MAX_ANNOTATORS, required=False)
     overlap_share = Number(min_value=0, max_value=1, required=False)

@@ -101,10 +101,10 @@ class Bound:
     def __init__(self, patterns: Patterns, corpus: Corpus) -> None:
         keys, forms = corpus.keys(), corpus.keys("word")
         as_key, as_form = keys.find(patterns.vocabulary), forms.find(patterns.vocabulary)
-        self.forms = as_form[patterns.forms]
+        self.forms, self.forms_as_lemmas = as_form[patterns.forms], as_key[patterns.forms]
         # Lemmatisers differ, so a word also stands for the lemma that its form has in the corpus.
         by_form = corpus.keep("usual lemmas", lambda: _usual_lemmas(corpus))[self.forms]
-        choices = np.array([as_key[patterns.lemmas], as_key[patterns.forms], by_form], np.int64)
+        choices = np.array([as_key[patterns.lemmas], self.forms_as_lemmas, by_form], np.int64)
         choices[choices < layout.FIRST_VALUE] = 0
         choices[2, (choices[2] == choices[0]) | (choices[2] == choices[1])] = 0
         choices[1, choices[1] == choices[0]] = 0

@@ -151,7 +151,12 @@ def _phrasal_verb(text: Text, words: np.ndarray, between: np.ndarray) -> np.ndar
 def _respelled(text: Text, patterns: Patterns, bound: Bound, found: Found) -> np.ndarray:
     components = patterns.starts[found.sequence] + np.arange(len(found.words))[:, None]
     places, rows = np.nonzero(patterns.frozen.take(components) & ~found.reordered)
-    forms = text.corpus.keys("word").value_of[text.column("word")[found.words[places, rows]]]
+    positions, components = found.words[places, rows], components[places, rows]
+    forms = text.corpus.keys("word").value_of[text.column("word")[positions]]
+    # Where the text has the headword's form as a lemma, that form was not inflected after all.
+    other = (forms != bound.forms[components]) & (
+        text.keys[positions] != bound.forms_as_lemmas[components]
+    )
     respelled = np.zeros(len(found.sequence), bool)
-    respelled[rows[forms != bound.forms[components[places, rows]]]] = True
+    respelled[rows[other]] = True
     return respelled

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from acquisition.corpus.arrays import changes, group
+from acquisition.corpus.arrays import changes, group, run_lengths
 from lexicon.identification.matches import Matches
 from lexicon.identification.relaxation import Constraints, Labels, relax
 from lexicon.identification.senses import FITTING_FILLER, Reading
@@ -33,7 +33,7 @@ def settle(text: Text, matches: Matches, readings: Mapping[int, list[Reading]]) 
     involved = np.zeros(len(matches), bool)
     involved[list(readings)] = True
     # Nothing could raise a match that has neither support nor a frame.
-    rivals = _rivals(text, matches, (own > -EPSILON) | involved)
+    rivals, shared = _rivals(text, matches, (own > -EPSILON) | involved)
     involved[rivals.ravel()] = True
     chosen = np.flatnonzero(involved)
     yes = np.cumsum(involved) - 1  # the label "yes" of each match that is involved
@@ -43,10 +43,12 @@ def settle(text: Text, matches: Matches, readings: Mapping[int, list[Reading]]) 
         network.add_senses(int(yes[match]), senses)
     extra = np.array(network.constraints).reshape(-1, 3).T
     targets, contexts, strengths = extra[0].astype(int), extra[1].astype(int), extra[2]
+    # Or two short matches would always outvote the better supported one that holds them both.
+    encloses = (shared == matches.sizes[rivals[::-1]]) & (own[rivals] > own[rivals[::-1]] + EPSILON)
     constraints = Constraints(
         np.concatenate([*yes[rivals], targets]),
         np.concatenate([*yes[rivals[::-1]], contexts]),
-        np.append(np.full(rivals.size, RIVALRY), strengths),
+        np.append(RIVALRY * ~encloses.ravel(), strengths),
     )
     weights, converged = relax(network.labels(), constraints)
 
@@ -110,8 +112,8 @@ class _Network:
         )
 
 
-def _rivals(text: Text, matches: Matches, eligible: np.ndarray) -> np.ndarray:
-    """The pairs that share a word, unless coordination shares it: "take a bath and a nap"."""
+def _rivals(text: Text, matches: Matches, eligible: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs that share words, and how many. Coordination may share: "take baths and naps"."""
     wanted = eligible.repeat(matches.sizes)
     words, owners = matches.words[wanted], np.arange(len(matches)).repeat(matches.sizes)[wanted]
     order, _ = group([(words, text.size)], at_least=2)
@@ -124,11 +126,12 @@ def _rivals(text: Text, matches: Matches, eligible: np.ndarray) -> np.ndarray:
             break
         pairs.append(owners[rows] * len(matches) + owners[rows + distance])
     packed = np.sort(np.concatenate(pairs))
-    rivals = np.array(np.divmod(packed[changes(packed)], max(len(matches), 1)))
+    firsts = np.flatnonzero(changes(packed))
+    rivals = np.array(np.divmod(packed[firsts], max(len(matches), 1)))
     earlier, later = np.sort(matches.last[rivals], axis=0)
     coordinated = (text.heads(later) == earlier) & text.fits("deprel", "^conj", later)
     coordinated &= np.equal(*matches.first[rivals]) & np.equal(*matches.sizes[rivals])
-    return rivals[:, ~coordinated]
+    return rivals[:, ~coordinated], run_lengths(firsts, len(packed))[~coordinated]
 
 
 def _decode(

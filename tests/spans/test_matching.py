@@ -132,6 +132,7 @@ def test_the_longer_rival_wins_and_a_tie_is_flagged(find):
     assert found["headword"] == "New York City"
     assert {rival["headword"] for rival in found["why"]["rivals"]} == {"New York", "York City"}
     assert not found["why"]["doubtful"]
+    assert list(find("a b c d", "a b", "c d", "a b c d")) == ["a b c d"]
     assert find("New York City", "York City", "New York")["New York"]["why"]["doubtful"]
 
 
