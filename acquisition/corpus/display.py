@@ -24,6 +24,33 @@ def values(corpus: Corpus, layer: str, positions: np.ndarray) -> pl.Series:
     return corpus.vocabulary(layer).gather(corpus.column(layer)[positions])
 
 
+def is_capitalised(corpus: Corpus, layer: str) -> np.ndarray:
+    """For each code, whether its text has a capital letter."""
+    texts = corpus.vocabulary(layer)
+    return corpus.keep(("capitals", layer), lambda: texts.str.contains(r"\p{Lu}").to_numpy())
+
+
+def cited_forms(corpus: Corpus, positions: np.ndarray) -> np.ndarray:
+    """The codes of these words' forms, without a capital that only opens the sentence."""
+
+    def lowered() -> np.ndarray:
+        texts, table = corpus.vocabulary("word"), np.arange(len(corpus.vocabulary("word")))
+        codes = np.flatnonzero(texts.str.contains(r"^\p{Lu}\P{Lu}*$").to_numpy())
+        twins = corpus.keys("word", keep_case=True).find(texts.gather(codes).str.to_lowercase())
+        table[codes] = np.where(twins == layout.MISSING, codes, twins)
+        return table
+
+    column = corpus.column("word")
+    forms = column[positions]
+    if "lemma" in corpus.layers:
+        rows = np.flatnonzero(column[positions - 1] == layout.BOUNDARY)
+        rows = rows[~is_capitalised(corpus, "lemma")[corpus.column("lemma")[positions[rows]]]]
+        rows = rows[~is_capitalised(corpus, "word")[column[positions[rows] + 1]]]
+        if len(rows):
+            forms[rows] = corpus.keep("lowered", lowered)[forms[rows]]
+    return forms
+
+
 def _spaces(corpus: Corpus, left: pl.Series, right: pl.Series) -> np.ndarray:
     """Whether the language puts a space between these neighbours."""
     if corpus.language.spaced:
@@ -87,7 +114,7 @@ def spell(corpus: Corpus, positions: Sequence[np.ndarray], gap: str = " ") -> pl
     as its words if not ("abrir mão de").
     """
     count = len(positions)
-    words = [values(corpus, "word", each) for each in positions]
+    words = [corpus.vocabulary("word").gather(cited_forms(corpus, each)) for each in positions]
     spacing = [flags(corpus, each) for each in positions]
     adjacent = [positions[i] + 1 == positions[i + 1] for i in range(count - 1)]
     nowhere = np.zeros(len(positions[0]), bool)

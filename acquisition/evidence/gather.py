@@ -8,7 +8,7 @@ import polars as pl
 
 from acquisition.corpus.arrays import fingerprint, run_lengths
 from acquisition.corpus.combined import combine
-from acquisition.corpus.display import GAP, spell, values
+from acquisition.corpus.display import GAP, cited_forms, spell
 from acquisition.corpus.index import Corpus
 from acquisition.evidence.examples import best_examples
 from acquisition.evidence.occurrences import Occurrences, of_candidates, of_keys
@@ -118,7 +118,9 @@ def _tags(corpus: Corpus, layer: str | None, found: Occurrences) -> list[list[st
 
 
 def _texts(corpus: Corpus, layer: str, positions: np.ndarray) -> list[list[str]]:
-    texts = values(corpus, layer, positions.T.ravel())
+    flat = positions.T.ravel()
+    codes = cited_forms(corpus, flat) if layer == "word" else corpus.column(layer)[flat]
+    texts = corpus.vocabulary(layer).gather(codes)
     return texts.reshape((-1, len(positions))).to_list()
 
 

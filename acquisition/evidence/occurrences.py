@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from acquisition.collocations.related import with_related
 from acquisition.corpus import layout
 from acquisition.corpus.arrays import changes, extend, fingerprint, group
 from acquisition.corpus.index import Corpus
@@ -51,7 +52,7 @@ def of_keys(corpus: Corpus, expressions: pl.Series) -> list[Occurrences]:
         return [rows, *_interrupted(keys, wanted, in_a_row, region)]
 
     pieces = (located for found in in_threads(search, corpus.shards) for located in found)
-    return _collected(pieces, owners, corpus)
+    return _collected(with_related(keys, wanted, pieces), owners, corpus)
 
 
 def _encode(

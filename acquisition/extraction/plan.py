@@ -51,7 +51,7 @@ def plan_run(
     if spec.preset:
         choices = PRESETS[spec.preset].settings(corpus)
         choices.setdefault("min_freq", scaled_min_freq(corpus.words))
-        if spec.measures or reference:
+        if reference or (spec.measures and choices["sort"] not in spec.measures):
             del choices["sort"]
         spec = RunSpec.from_json(choices | spec.to_json() | {"preset": None})
     if spec.method:

@@ -9,7 +9,7 @@ import numpy as np
 
 from acquisition.corpus import layout
 from acquisition.corpus.arrays import bits, changes, fingerprint, group, run_lengths, translate
-from acquisition.corpus.display import flags
+from acquisition.corpus.display import cited_forms, flags, is_capitalised
 from acquisition.corpus.index import Corpus
 from acquisition.extraction.plan import VARIATION, Plan
 
@@ -73,12 +73,8 @@ def tag_prints(corpus: Corpus, layer: str, positions: Occurrences) -> np.ndarray
 
 def spelling_prints(corpus: Corpus, positions: Occurrences, lemmas: bool = False) -> np.ndarray:
     """Equal for equal spellings, and lower for those with fewer capitals."""
-
-    def has_capital() -> np.ndarray:
-        return corpus.vocabulary("word").str.contains(r"\p{Lu}").to_numpy().astype(np.uint8)
-
-    forms = [corpus.column("word")[each] for each in positions]
-    capitals = sum(translate(corpus.keep("capitals", has_capital), each) for each in forms)
+    forms = [cited_forms(corpus, each) for each in positions]
+    capitals = sum(translate(is_capitalised(corpus, "word").view(np.uint8), each) for each in forms)
     if corpus.stores("spacing"):
         for number, (left, right) in enumerate(pairwise(positions)):
             joint = flags(corpus, left) & layout.NO_SPACE_AFTER

@@ -53,7 +53,8 @@ class Preset:
             settings.pop("languages", None)
             if settings.pop("compounds", None) and language.compounding:
                 settings["patterns"] = [*patterns, _DATA["words"]["N"]]
-                settings["only_compounds"] = True
+                # Association is not defined for one word.
+                settings |= {"only_compounds": True, "sort": "c_value"}
             if settings.get("stop_words") is True and not language.stop_words:
                 settings["stop_words"] = _commonest(corpus)[0] if corpus.words > 5_000 else False
             return settings

@@ -6,7 +6,7 @@ a line already found faulty is looked at by itself.
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -27,6 +27,8 @@ MAX_LINE_BYTES = 100_000  # of a word; comments may be longer
 STANDARD_FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 
 _FIELD_OF = {layer: layer.upper() for layer in LAYERS} | {"word": "FORM", "mwe": "PARSEME:MWE"}
+# In PARSEME:MWE "_" is a value, and a word may be spelled so. Elsewhere it marks the lack of one.
+_UNSET_TEXTS: dict[str, Mapping[str, str | None]] = {"word": {}, "mwe": {"": "_"}}
 _GLOBAL_COLUMNS = re.compile(rb"(?:[ \t\r]*\n|#.*\n)*?#\s*global\.columns\s*=(.*)")
 _WORD_OR_EMPTY_NODE = re.compile(rb"[1-9]\d*(\.\d+)?\t")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b\s*(?:id\s*=)?(.*)")
@@ -130,8 +132,8 @@ def _more_numbers(table: np.ndarray, texts: list[str]) -> np.ndarray:
     return np.append(table, np.array([*map(_number, texts)], np.int32))
 
 
-def _more_texts(unset: tuple[str, ...], table: pl.Series, texts: list[str]) -> pl.Series:
-    new = pl.Series([None if text in unset else text for text in texts], dtype=table.dtype)
+def _more_texts(unset: Mapping[str, str | None], table: pl.Series, texts: list[str]) -> pl.Series:
+    new = pl.Series([unset.get(text, text) for text in texts], dtype=table.dtype)
     return pl.concat([table, new], rechunk=True)
 
 
@@ -150,8 +152,7 @@ class _Parser:
         self.numbers = Values(_more_numbers, np.zeros(0, np.int32), 14)
         self.texts = {
             layer: Values(
-                # In PARSEME:MWE "_" is a value, and a word may be spelled so.
-                partial(_more_texts, ("",) if layer in ("word", "mwe") else ("", "_")),
+                partial(_more_texts, _UNSET_TEXTS.get(layer, {"": None, "_": None})),
                 pl.Series(dtype=pl.Categorical(pl.Categories.random())),
                 20 if layer in ("word", "lemma") else 14,
             )
