@@ -197,6 +197,7 @@ class ImportForm(forms.Form):
     )
     header = forms.NullBooleanField(
         label=_("The first row is"),
+        required=False,
         widget=forms.Select(
             choices=[("", _("Recognised")), ("true", _("A header")), ("false", _("Judgements"))]
         ),
