@@ -1,18 +1,15 @@
 """How well the ranker ranks, and how many judgements it saves, with a gold list as the annotator.
 
-Example: python benchmarks/learning.py ../shared/data --encoder Xenova/all-MiniLM-L6-v2
+Example: python -m benchmarks.learning ../shared/data --encoder Xenova/all-MiniLM-L6-v2
 """
 
 import argparse
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-
-sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from acquisition.candidate_files.reading import read_candidates
 from acquisition.corpus.build import build_index

@@ -15,7 +15,8 @@ from workspace.progress import Progress, unreported
 
 MAX_WORDS = 80  # a longer or badly mismatched pair stays unaligned
 MAX_RATIO = 3
-ROUNDS = 6
+ROUNDS = 7
+ROUNDS_WITHOUT_ORDER = 4  # so that the diagonal cannot lock in an adjective with its noun
 TENSION = 4.0
 UNALIGNED = 0.15
 SMOOTHING = 0.003
@@ -31,7 +32,8 @@ class Cells(NamedTuple):
 
     positions: tuple[np.ndarray, np.ndarray]  # on each side, counted from `origins`
     origins: tuple[int, int]
-    prior: np.ndarray
+    affinity: np.ndarray  # by part of speech
+    prior: np.ndarray  # by that and by place
 
 
 def alignable(source: Corpus, target: Corpus) -> np.ndarray:
@@ -76,13 +78,14 @@ def align(source: Corpus, target: Corpus, progress: Progress = unreported) -> np
             _cells(source, target, pairs), distinct, numbers, strict=True
         ):
             beliefs = []
+            prior = cells.prior if turn >= ROUNDS_WITHOUT_ORDER else cells.affinity
             for n, at in enumerate(cells.positions):
-                weights = tables[n][values][places] * cells.prior / np.bincount(at, cells.prior)[at]
+                weights = tables[n][values][places] * prior / np.bincount(at, prior)[at]
                 own = texts[n][cells.origins[n] :][: at.max() + 1]
                 alone = UNALIGNED * keys[n].counts[own] / sides[n].words
                 beliefs.append(weights / (np.bincount(at, weights) + alone)[at])
             if turn < ROUNDS:
-                counts[values] += np.bincount(places, beliefs[0] * beliefs[1])
+                counts[values] += np.bincount(places, np.sqrt(beliefs[0] * beliefs[1]))
             else:
                 linked = beliefs[0] + beliefs[1] > 2 * LINK_THRESHOLD
                 links.append(
@@ -107,11 +110,12 @@ def _cells(source: Corpus, target: Corpus, pairs: np.ndarray) -> Iterator[Cells]
         ]
         across = ranges((np.cumsum(other_lengths) - other_lengths).repeat(lengths), widths)
         prior = np.exp(-TENSION * np.abs(along[0].repeat(widths) - along[1][across]))
+        affinity = np.ones(len(prior))
         if tags:
             same = tags[0][source.column("upos")[ours]] == tags[1][target.column("upos")[theirs]]
-            prior *= 1 + (SAME_TAG - 1) * same
+            affinity[same] = SAME_TAG
         origins = int(starts[0]), int(others[0])
-        yield Cells((ours - origins[0], theirs - origins[1]), origins, prior)
+        yield Cells((ours - origins[0], theirs - origins[1]), origins, affinity, prior * affinity)
 
 
 def _stems(ours: pl.Series, theirs: pl.Series) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,58 @@
+import re
+
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from annotation.learning.services.studies import study_start
+from annotation.rules.schemes import plain_labels
+from annotation.services.campaigns import Setup, campaign_create
+from annotation.services.judgements import Submission, judgements_submit
+from annotation.services.queue import next_items
+from annotation.services.sources import Source
+from tests.learning_samples import is_good, make_run, parallel_lines
+
+
+def test_the_ranker_trains_when_its_page_is_opened(team, browse, run_jobs):
+    run, setup = (
+        make_run(team.manager, run_jobs),
+        Setup("Study", ["ann"], labels=plain_labels(["y", "n"])),
+    )
+    campaign = campaign_create(by=team.manager, setup=setup, source=Source(run=run.pk, top=100))
+    answers = [
+        Submission(item=each["item"], label="y" if is_good(each["expression"]) else "n")
+        for each in next_items(by=team.ann, campaign=campaign, limit=100)
+    ]
+    judgements_submit(by=team.ann, campaign=campaign, submissions=answers)
+    tab = browse(team.lexicographer, f"/runs/{run.pk}/ranker/")
+    expect(tab.get_by_text("Training the ranker")).to_be_visible()
+    run_jobs()
+    expect(tab.get_by_role("img", name="of 100 judged")).to_be_visible()
+    expect(tab.get_by_text("among the 92 not yet judged")).to_be_visible()
+    tab.get_by_role("link", name="Candidates, most likely first").click()
+    expect(tab.locator("tbody tr").first).to_contain_text(re.compile("oil|salt|lamp|harp"))
+
+
+def test_accepted_suggestions_land_in_the_entry_and_in_tbx(team, api, browse, run_jobs):
+    project, client = team.project.pk, api(team.manager)
+    study_start(by=team.manager, method="meaning", run=make_run(team.manager, run_jobs).pk)
+    tab = browse(team.manager, f"/projects/{project}/parallel/")
+    for name, text in zip(["source", "target"], parallel_lines(), strict=True):
+        file = {"name": f"{name}.txt", "mimeType": "text/plain", "buffer": text.encode()}
+        tab.set_input_files(f"[name={name}]", file)
+    tab.get_by_label("Language of the translation").fill("fr")
+    tab.get_by_role("button", name="Add").click()
+    expect(tab.get_by_text("Waiting its turn")).to_be_visible()
+    run_jobs()
+    tab.get_by_role("link", name="cedar oil").click()
+    expect(tab.locator("mark", has_text="essence")).to_have_count(16)
+
+    entry = client.post(f"projects/{project}/entries/", {"headword": "cedar oil"}).json()["id"]
+    tab.goto(reverse("entry", args=[project, entry]))
+    for text in ("essence", "oil made from cedars"):
+        tab.locator(".row", has_text=text).get_by_role("button", name="Accept").click()
+    tab.get_by_role("button", name="Save").first.click()
+    expect(tab.get_by_text("accepted", exact=True)).to_have_count(2)
+    tbx = b"".join(
+        client.get(f"projects/{project}/export/tbx/?status=approved,draft").streaming_content
+    )
+    assert re.search(rb'xml:lang="fr".*?<term>essence</term>', tbx, re.DOTALL)
