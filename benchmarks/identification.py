@@ -65,7 +65,8 @@ def measure(corpus: Corpus, tests: list[np.ndarray], args: argparse.Namespace) -
         train = {n: spans for n, spans in gold.items() if n not in held_out}
         listed = {tuple(lemmas[n][w] for w in span.words) for n in train for span in train[n]}
         known = defaultdict(set)
-        for sequence in listed:
+        # A lone marked word, such as a preposition, would only lower lookup's precision.
+        for sequence in (each for each in listed if len(each) > 1):
             known[sequence[0]].add(sequence)
         entries = [
             Entry(headword=" ".join(each), components=[Component(form=word) for word in each])

@@ -12,7 +12,7 @@ import polars as pl
 from acquisition.corpus.arrays import fingerprint
 from acquisition.corpus.index import Corpus
 from lexicon.identification.shapes import among, gaps_of, links_of, tags_between
-from lexicon.identification.text import TAGS, Text, tag_set
+from lexicon.identification.text import FUNCTION_WORDS, TAGS, Text, tag_set
 
 Columns = dict[str, np.ndarray]
 
@@ -31,7 +31,6 @@ _ATTRIBUTES = {
     "feats": ("feats", _VALUE),
     "relation": ("deprel", _VALUE),
 }
-_FUNCTION_WORDS = tag_set("ADP", "DET", "PRON", "PART", "AUX", "PUNCT", "CCONJ", "SCONJ")
 _DEPENDENTS = ("det", "case", "amod|nummod", "nmod:poss", "nmod$|acl", "compound|flat", "obj|dobj")
 
 
@@ -195,11 +194,11 @@ class Describer:
     def _main_words(self, words: np.ndarray, inside: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The verb or else the head, and the last content word beside it."""
         tags, columns = self.text.tags(words), np.arange(words.shape[1])
-        content = tags & _FUNCTION_WORDS == 0
+        content = tags & FUNCTION_WORDS == 0
         head = (4 * (tags == tag_set("VERB")) + 2 * ~inside + content).argmax(axis=0)
         rank = content * len(words) + np.arange(1, len(words) + 1)[:, None]
         rank[head, columns] = 0
         return words[head, columns], words[rank.argmax(axis=0), columns]
 
     def _function_words(self, words: np.ndarray) -> np.ndarray:
-        return mix(*(self.of["lemma"][words] * (self.text.tags(words) & _FUNCTION_WORDS > 0)))
+        return mix(*(self.of["lemma"][words] * (self.text.tags(words) & FUNCTION_WORDS > 0)))

@@ -7,7 +7,7 @@ import numpy as np
 from lexicon.identification.matches import Matches
 from lexicon.identification.patterns import NOMINAL, UNSTATED, VERBAL, Bound, Patterns
 from lexicon.identification.shapes import gaps_of, links_of, tags_between
-from lexicon.identification.text import Text, tag_set
+from lexicon.identification.text import FUNCTION_WORDS, Text, tag_set
 from lexicon.identification.trie import Found
 
 LISTED = 0.2
@@ -71,6 +71,7 @@ def _weigh(
     if text.tagged:
         possible &= ((kind != VERBAL) | has_verb) & ((kind != NOMINAL) | (present & _NOUN > 0))
         possible &= plain | licensed | has_verb
+        possible &= (len(words) > 1) | (present & FUNCTION_WORDS == 0)
     phrasal = has_verb & (len(words) == 2) & (present & _PARTICLE > 0)
     phrasal &= ~patterns.prepositional[pattern]
 

@@ -21,6 +21,9 @@ def tag_set(*tags: str) -> int:
     return sum(1 << TAGS.index(tag) for tag in tags)
 
 
+FUNCTION_WORDS = tag_set("ADP", "DET", "PRON", "PART", "AUX", "PUNCT", "CCONJ", "SCONJ")
+
+
 class Text:
     """A position here counts from the boundary before the first of `sentences`."""
 
