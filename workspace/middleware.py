@@ -1,23 +1,49 @@
 """Refusing what no view should have to look at."""
 
 from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from rest_framework.throttling import SimpleRateThrottle
+
+from workspace.models.accounts import digest
+
+UPLOADS_A_MINUTE = 300
+
+
+class UploadRate(SimpleRateThrottle):
+    def get_rate(self) -> str:
+        return f"{UPLOADS_A_MINUTE}/min"
+
+    def get_cache_key(self, request: Any, view: Any) -> str:
+        return f"uploads-{request.user.pk or digest(request.headers.get('Authorization', ''))}"
 
 
 class RequestLimits:
-    """Turn away an oversized upload by its declared length, before any of it is stored."""
+    """Turn an upload away by its headers, before any of it is stored."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        length = request.META.get("CONTENT_LENGTH") or ""
-        if length.isdecimal() and int(length) > settings.MAX_UPLOAD_BYTES:
-            limit = settings.MAX_UPLOAD_BYTES // 1024**2
-            return JsonResponse({"detail": f"An upload can be at most {limit:,} MB."}, status=413)
+    def __call__(self, request: Any) -> HttpResponse:
         # Postgres cannot store or compare a NUL.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            return JsonResponse({"detail": "The address holds a NUL character."}, status=400)
+            return _refusal("The address holds a NUL character.", 400)
+        length = request.META.get("CONTENT_LENGTH") or ""
+        if length.isdecimal() and int(length) > settings.MAX_UPLOAD_BYTES:
+            return _refusal(
+                f"An upload can be at most {settings.MAX_UPLOAD_BYTES // 1024**2:,} MB.", 413
+            )
+        if request.content_type == "multipart/form-data":
+            # A page's CSRF check would store the files before anyone asked who sent them.
+            large = length.isdecimal() and int(length) > settings.FILE_UPLOAD_MAX_MEMORY_SIZE
+            if large and not (request.path.startswith("/api/") or request.user.is_authenticated):
+                return _refusal("Sign in again before you upload.", 403)
+            if not UploadRate().allow_request(request, None):  # type: ignore[arg-type]
+                return _refusal(f"At most {UPLOADS_A_MINUTE} uploads a minute are taken.", 429)
         return self.get_response(request)
+
+
+def _refusal(detail: str, status: int) -> JsonResponse:
+    return JsonResponse({"detail": detail}, status=status)

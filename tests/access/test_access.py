@@ -80,7 +80,7 @@ def test_nobody_looks_or_changes_beyond_their_role(team, pages, ids):
                 harmless = name in WHO[look] and "/api/" not in route
                 if wrote or not (is_refusal(answer) or harmless):
                     faults.append(f"{name} can {method} {route}")
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 def test_everyone_can_look_where_their_role_allows(team, pages, ids):
@@ -94,7 +94,7 @@ def test_everyone_can_look_where_their_role_allows(team, pages, ids):
                 narrower = "<campaign_id>" in route or "ranker/file" in route
                 if answer.status_code >= 500 or (answer.status_code == 403 and not narrower):
                     faults.append(f"{name} gets {answer.status_code} at {route}")
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 def test_another_projects_ids_are_refused_in_a_request(team, api, pages, ids, run_jobs):
@@ -117,7 +117,7 @@ def test_another_projects_ids_are_refused_in_a_request(team, api, pages, ids, ru
             ("get", f"{project}concordance/", {"pattern": '"oil"', "corpora": other["corpus_id"]}),
             ("get", f"{project}sketch/", {"lemma": "oil", "corpus": other["corpus_id"]}),
             ("post", f"{project}taggers/", {"corpus": other["corpus_id"]}),
-            ("get", "runs/<run_id>/evaluation/", {"gold": other["word_list_id"]}),
+            ("get", "runs/<run_id>/evaluation/", {"word_list": other["word_list_id"]}),
             ("get", "runs/<run_id>/evaluation/", {"campaign": other["campaign_id"]}),
             ("post", f"{project}campaigns/", team_work | {"run": other["run_id"], "top": 9}),
             ("post", f"{project}campaigns/", team_work | {"word_list": other["word_list_id"]}),
@@ -128,7 +128,7 @@ def test_another_projects_ids_are_refused_in_a_request(team, api, pages, ids, ru
             (
                 "post",
                 f"{project}entries/bulk/",
-                {"ids": [other["entry_id"]], "changes": {"status": "draft"}},
+                {"ids": [other["entry_id"]], "status": "draft"},
             ),
         ]
 

@@ -22,7 +22,7 @@ def routes(patterns=None, prefix=""):
         if hasattr(pattern, "url_patterns"):
             yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
         else:
-            yield re.sub(r"<\w+:", "<", f"/{prefix}{pattern.pattern}")
+            yield re.sub(r"<\w+:", "<", f"/{prefix}{pattern.pattern}").replace("^.*/$", "unknown/")
 
 
 def fill(route, ids):

@@ -1,3 +1,5 @@
+import io
+
 import pytest
 from django.test import Client
 
@@ -72,3 +74,17 @@ def test_pages_allow_only_their_own_scripts(pages, team):
 def test_an_oversized_upload_is_refused_by_its_length(api, team, settings):
     settings.MAX_UPLOAD_BYTES = 10
     assert api(team.manager).post("projects/", {"name": "long enough"}).status_code == 413
+
+
+def test_uploads_past_the_rate_are_refused_for_that_user_alone(api, team, monkeypatch):
+    monkeypatch.setattr("workspace.middleware.UPLOADS_A_MINUTE", 2)
+    url, eager = f"projects/{team.project.pk}/corpora/", api(team.manager)
+    statuses = [eager.post(url, {"name": "x"}, format="multipart").status_code for _ in range(3)]
+    assert statuses == [400, 400, 429]
+    assert api(team.lexicographer).post(url, {"name": "x"}, format="multipart").status_code == 400
+
+
+def test_a_stranger_cannot_fill_the_disk_through_the_sign_in_page(db, client):
+    assert (
+        client.post("/accounts/login/", {"file": io.BytesIO(bytes(3_000_000))}).status_code == 403
+    )
