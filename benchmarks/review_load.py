@@ -13,6 +13,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from benchmarks.review_client import call, seed, spread
 from tests.servers import Postgres, Redis, Site
 
@@ -87,6 +89,11 @@ class Load:
         print(f"{len(stored):,} judgements: none lost or doubled, no error, overlap exact")
 
 
+def processor_seconds() -> float:
+    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    return sum(sum(process.cpu_times()[:4]) for process in family if process.is_running())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, nargs="?", help="without one, no runs")
@@ -103,12 +110,14 @@ def main() -> None:
         corpus = args.corpus and load.upload(args.corpus)
         with ThreadPoolExecutor(args.annotators + 1) as pool:
             runs = corpus and pool.submit(load.extract, corpus)
-            started = time.monotonic()
+            started, spent = time.monotonic(), processor_seconds()
             try:
                 list(pool.map(load.annotate, range(args.annotators)))
             finally:
                 load.over.set()
             print(f"{time.monotonic() - started:.0f} s, with {load.runs} runs")
+            share = (processor_seconds() - spent) / (time.monotonic() - started)
+            print(f"servers, runs and this script kept {share:.2f} cores busy")
             if runs:
                 runs.result()
         for name, seconds in load.times.items():

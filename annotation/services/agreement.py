@@ -97,6 +97,9 @@ def _summary(
 def _progress(campaign: Campaign, topics: Topics) -> dict[str, Any]:
     states, work = totals(topics, "items", STATES), totals(topics, "work", WORK)
     decided = totals(topics, "decided", campaign.scheme.names)
+    versions: Counter[int] = Counter()
+    for row in sorted(topics["guideline"]):
+        versions[row[1]] += row[-1]
     return {
         "items": sum(states.values()),
         **states,
@@ -109,7 +112,7 @@ def _progress(campaign: Campaign, topics: Topics) -> dict[str, Any]:
         "decided_by_person": sum(row[-1] for row in topics["decided"] if row[1]),
         "decided_on_one_vote": sum(row[-1] for row in topics["decided"] if row[2]),
         "decided_labels": decided,
-        "guideline_versions": {row[1]: row[-1] for row in sorted(topics["guideline"])},
+        "guideline_versions": dict(versions),
     }
 
 

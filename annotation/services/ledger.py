@@ -21,7 +21,7 @@ from annotation.models import Annotator, Assignment, Campaign, Decision, Item, J
 from annotation.rules import admission
 from annotation.rules.dealing import stand_ins
 from annotation.services.rows import insert_rows, update_rows
-from annotation.services.tallies import Cells, contribution, tallies_add
+from annotation.services.tallies import LANES, Cells, contribution, tallies_add
 from annotation.signals import DecisionChange, announce_change, decisions_changed
 from workspace.models import User
 from workspace.prepared import prepared
@@ -201,7 +201,7 @@ class Ledger:
         if changes:
             decisions_changed.send(Decision, campaign=self.campaign, changes=changes, user=user)
         for round_id in {cell[0] for cell in cells}:
-            cells[round_id, "changes", "", 0, 0, 0, 0] = 1
+            cells[round_id, "changes", "", 0, 0, 0, min(self.sheets) % LANES] = 1
         tallies_add(cells)
         if self.judgements or changes:
             announce_change(self.campaign)

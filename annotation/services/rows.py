@@ -44,4 +44,8 @@ def _write(sql: str, fields: list[Any], rows: Sequence[models.Model]) -> None:
         for row in rows
     ]
     with connection.cursor() as cursor:
-        cursor.executemany(sql, values)
+        # On Postgres, `executemany` sets up a pipeline, which one row does not repay.
+        if len(values) == 1:
+            cursor.execute(sql, values[0])
+        else:
+            cursor.executemany(sql, values)

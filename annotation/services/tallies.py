@@ -13,6 +13,9 @@
 | sample      | selection | band      | admitted   |               | decided items              |
 | undealt     |           |           |            |               | seats not yet assigned     |
 | changes     |           |           |            |               | transactions, for pollers  |
+
+Counts that every judgement would touch are split by item into lanes, numbered in their last free
+column, so that on Postgres annotators seldom wait for the same row. Readers add the lanes up.
 """
 
 from collections import Counter, defaultdict
@@ -38,6 +41,7 @@ REVEALING = ("pair", "coincidence", "versus", "decided", "sample")
 # A longer time on one item was a break, and would swamp the mean.
 LONGEST_MILLISECONDS = 300_000
 CELLS_PER_STATEMENT = 500
+LANES = 16
 
 
 def contribution(campaign: Campaign, item: Item, seats: Sequence[Assignment]) -> Cells:
@@ -45,24 +49,24 @@ def contribution(campaign: Campaign, item: Item, seats: Sequence[Assignment]) ->
     cells: Cells = Counter()
     if item.round_id is None:
         return cells
-    round_id, place = item.round_id, campaign.scheme.names.index
+    round_id, place, lane = item.round_id, campaign.scheme.names.index, item.pk % LANES
 
     def add(topic: str, a: int = 0, b: int = 0, i: int = 0, j: int = 0, count: int = 1) -> None:
         # Only agreement is kept by share, so items without votes can change theirs freely.
         share = item.share if topic in ("pair", "coincidence") else ""
         cells[round_id, topic, share, a, b, i, j] += count
 
-    add("items", i=STATES.index(item.state))
+    add("items", i=STATES.index(item.state), j=lane)
     if item.dealt_at is None:
         add("undealt", count=item.overlap)
     if item.attention:
-        add("attention", i=ATTENTIONS.index(item.attention))
+        add("attention", i=ATTENTIONS.index(item.attention), j=lane)
     for seat in seats:
         add("work", seat.annotator_id, i=WORK.index(seat.state))
         if seat.revised_after_seeing:
             add("work", seat.annotator_id, i=WORK.index("revised"))
         if seat.label and seat.guideline_version:
-            add("guideline", seat.guideline_version)
+            add("guideline", seat.guideline_version, j=lane)
         if seat.label and seat.milliseconds and seat.milliseconds <= LONGEST_MILLISECONDS:
             add("work", seat.annotator_id, i=WORK.index("timed"))
             add("work", seat.annotator_id, i=WORK.index("milliseconds"), count=seat.milliseconds)
@@ -70,11 +74,17 @@ def contribution(campaign: Campaign, item: Item, seats: Sequence[Assignment]) ->
     for cell in pair_cells(votes):
         add("pair", *cell)
     for size, c, k, count in coincidence_cells(list(votes.values())):
-        add("coincidence", size, 0, c, k, count)
+        add("coincidence", size, lane, c, k, count)
     if item.label:
         decided, alone = place(item.label), item.votes == 1 and not item.by_person
-        add("decided", int(item.by_person), int(alone), decided)
-        add("sample", item.selection_id, item.band, int(campaign.scheme.labels[decided].admits))
+        add("decided", int(item.by_person), int(alone), decided, lane)
+        add(
+            "sample",
+            item.selection_id,
+            item.band,
+            int(campaign.scheme.labels[decided].admits),
+            lane,
+        )
         # A decision from one vote agrees with that vote by construction.
         for annotator, label in () if alone else votes.items():
             add("versus", annotator, 0, label, decided)
