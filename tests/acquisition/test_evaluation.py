@@ -148,7 +148,7 @@ def test_recall_can_be_of_the_entries_that_the_corpus_has(tmp_path, capsys):
 
 def test_the_genia_experiment_from_corpus_to_figures(tmp_path, capsys):
     genia, found = shared("data/mwetoolkit-genia"), tmp_path / "candidates.xml"
-    options = ["--key", "word", "--by-pos", "--keep-case", "--tags", "xpos", "-o", str(found)]
+    options = ["--key", "word", "--by-pos", "--keep-case", "-o", str(found)]
     main(["extract", f"{genia}/corpus.xml", "--patterns", f"{genia}/patterns.xml", *options])
     columns = ["expression", "pos", "freq", "word_freqs", "corpus_size"]
     ours, theirs = read_candidates(found), read_candidates(genia / "expected/eval.xml.gz")
