@@ -9,9 +9,11 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing.process import BaseProcess
 from typing import Any
+
+from django.db import DatabaseError, connection
 
 from phrasewright.startup import start_django
 
@@ -29,6 +31,7 @@ def supervised_workers(queues: Sequence[str]) -> Iterator[None]:
         while not stopping.wait(RESTART_CHECK_SECONDS):
             for place, worker in enumerate(workers):
                 if not worker.is_alive():
+                    _strike_off(worker)
                     workers[place] = _spawn_worker(queues[place])
 
     supervisor = threading.Thread(target=restart_the_dead, daemon=True)
@@ -101,7 +104,16 @@ def _work(queue: str) -> None:
 def _retire(workers: Sequence[BaseProcess]) -> None:
     from workspace.jobs.worker import workers_retire
 
-    workers_retire([worker.pid for worker in workers if worker.pid])
+    with suppress(DatabaseError):  # their silence will tell, a little later
+        workers_retire([worker.pid for worker in workers if worker.pid])
+
+
+def _strike_off(worker: BaseProcess) -> None:
+    from workspace.jobs.worker import worker_died
+
+    with suppress(DatabaseError):
+        worker_died(worker.pid or 0)
+    connection.close()
 
 
 def _exit_with_parent() -> None:

@@ -3,6 +3,9 @@
 import argparse
 import importlib
 import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import django
@@ -10,9 +13,10 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
-from workspace.errors import UserError
+from workspace.errors import ConflictError, UserError
+from workspace.files import staged
 
 
 def add_data_option(parser: argparse.ArgumentParser) -> None:
@@ -52,6 +56,34 @@ def migrate() -> None:
             return
         if connection.vendor == "sqlite" and loader.applied_migrations:
             copy = settings.DATA_DIR / f"before-upgrade-{len(loader.applied_migrations)}.sqlite3"
-            copy.unlink(missing_ok=True)
-            connection.cursor().execute("VACUUM INTO %s", [str(copy)])
+            with staged(copy) as draft:
+                connection.cursor().execute("VACUUM INTO %s", [str(draft)])
         call_command("migrate", verbosity=0)
+
+
+@contextmanager
+def marked_as_served() -> Iterator[None]:
+    """Hold a lock of this server's own, which the system frees however the process ends."""
+    mark = settings.DATA_DIR / f"serving-{uuid.uuid4().hex[:8]}.lock"
+    _is_served()  # clears the marks of servers that were killed
+    try:
+        with FileLock(mark):
+            yield
+    finally:
+        mark.unlink(missing_ok=True)
+
+
+def require_not_served() -> None:
+    if _is_served():
+        raise ConflictError("a server is using this data folder; stop it first")
+
+
+def _is_served() -> bool:
+    for mark in settings.DATA_DIR.glob("serving-*.lock"):
+        try:
+            with FileLock(mark, timeout=0):
+                pass
+        except Timeout:
+            return True
+        mark.unlink(missing_ok=True)
+    return False

@@ -1,7 +1,6 @@
 """Adding, reading again, renaming and deleting corpora."""
 
 import shutil
-import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path, PurePath
@@ -18,6 +17,7 @@ from acquisition.models import Corpus
 from acquisition.services.reading import checked_options
 from acquisition.tasks.corpora import corpus_index, corpus_remove
 from workspace.errors import ConflictError, InputError
+from workspace.files import make_durable, make_name_durable, scratch_folder
 from workspace.jobs.services import job_cancel, job_start
 from workspace.models import Ability, Job, Member
 from workspace.text import normalise
@@ -89,11 +89,12 @@ def _start(
     """Files are written before the transaction opens, since a large one takes a while."""
     parent = by.project.folder / "corpora"
     parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=parent, prefix=".upload-", suffix=".part") as scratch:
-        draft = Path(scratch, "corpus")
+    with scratch_folder(parent) as scratch:
+        draft = scratch / "corpus"
         (draft / "files").mkdir(parents=True)
         for number, write in enumerate(writers):
             write(draft / "files" / str(number))
+        make_durable(draft)
         with transaction.atomic():
             save_valid(corpus, "name", "language")
             corpus.job = job_start(
@@ -105,7 +106,7 @@ def _start(
             )
             corpus.save(update_fields=["job"])
             shutil.rmtree(corpus.folder, ignore_errors=True)  # left by a transaction that failed
-            draft.rename(corpus.folder)
+            make_name_durable(draft.rename(corpus.folder))
     return corpus
 
 

@@ -18,7 +18,7 @@ from acquisition.models.expressions import MAX_KEY_LENGTH
 from acquisition.services.evidence import expressions_evidence
 from acquisition.tasks.word_lists import listed_keys, word_list_analysis
 from workspace.errors import ConflictError, InputError
-from workspace.files import remove
+from workspace.files import remove, staged
 from workspace.jobs.services import job_cancel, job_start
 from workspace.models import Ability, Member, Project, Queue
 from workspace.tables import EXPRESSION_COLUMNS, ListedExpression, Row, Table, read_table
@@ -78,7 +78,8 @@ def word_list_create(
     with transaction.atomic():
         save_valid(word_list, "name", "kind")
         word_list.file.parent.mkdir(parents=True, exist_ok=True)
-        frame.write_ipc(word_list.file)
+        with staged(word_list.file) as draft:
+            frame.write_ipc(draft)
         word_list.job = job_start(
             word_list_analysis,
             project=by.project,

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from phrasewright.startup import add_data_option, migrate, start_django
 from phrasewright.terminal import progress_bar
+from workspace.backup.target import check_target
 from workspace.errors import InputError
 
 
@@ -21,8 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if not args.file.parent.is_dir() or (args.file.exists() and not args.file.is_file()):
-        raise InputError("a file cannot be written here", str(args.file))
+    check_target(args.file)
     start_django(args.data)
     migrate()
 

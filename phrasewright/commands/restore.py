@@ -9,7 +9,7 @@ Example:
 import argparse
 from pathlib import Path
 
-from phrasewright.startup import add_data_option, migrate, start_django
+from phrasewright.startup import add_data_option, migrate, require_not_served, start_django
 from phrasewright.terminal import progress_bar
 
 
@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     start_django(args.data)
+    require_not_served()
     migrate()
 
     from workspace.backup.installation import backup_restore

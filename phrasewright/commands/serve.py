@@ -15,7 +15,7 @@ import threading
 import time
 
 from phrasewright.processes import run_web, supervised_workers
-from phrasewright.startup import add_data_option, migrate, start_django
+from phrasewright.startup import add_data_option, marked_as_served, migrate, start_django
 from workspace.addresses import is_loopback, network_address
 from workspace.errors import UserError
 
@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
     # Granian runs a single process on Windows; SQLite takes one writer at a time anyway.
     single = sys.platform == "win32" or connection.vendor == "sqlite"
     processes = args.processes or (1 if single else min(4, os.cpu_count() or 1))
-    with supervised_workers([] if args.no_worker else Queue.values):
+    with marked_as_served(), supervised_workers([] if args.no_worker else Queue.values):
         run_web(host, args.port, processes)
 
 

@@ -4,52 +4,74 @@ import json
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from django.db import connection
+from django.db import DataError, IntegrityError
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
-from workspace.backup.rows import rows_write
+from workspace.backup.rows import rows_read, rows_write
 from workspace.errors import InputError
 
 FORMAT_VERSION = 1
 MANIFEST = "phrasewright.json"
+MAX_MANIFEST_BYTES = 10 * 1024**2
+_NOT_A_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
+# What reading values of the wrong shape raises.
+MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
-def archive_create(path: Path, kind: str, **facts: Any) -> zipfile.ZipFile:
+def archive_create(path: Path) -> zipfile.ZipFile:
     path.touch(mode=0o600)
-    archive = zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
-    migrations = MigrationLoader(None).graph.leaf_nodes()
+    return zipfile.ZipFile(
+        path, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+    )
+
+
+def manifest_add(
+    archive: zipfile.ZipFile, kind: str, models: Iterable[type[Model]], **facts: Any
+) -> None:
+    apps = {model._meta.app_label for model in models}
+    migrations = [step for step in MigrationLoader(None).graph.leaf_nodes() if step[0] in apps]
     manifest = {"kind": kind, "version": FORMAT_VERSION, "migrations": migrations, **facts}
     archive.writestr(MANIFEST, json.dumps(manifest))
-    return archive
 
 
 @contextmanager
 def archive_open(path: Path, name: str, kind: str) -> Iterator[tuple[zipfile.ZipFile, Any]]:
-    """The archive and its manifest, once it is known to be whole and of a known version."""
+    """The archive and its manifest. Damage that the block comes upon is refused clearly too."""
     try:
-        archive = zipfile.ZipFile(path)
-        manifest = json.loads(archive.read(MANIFEST))
-        found, version = manifest["kind"], int(manifest["version"])
-        manifest["migrations"] = [(app, step) for app, step in manifest["migrations"]]
-        damaged = archive.testzip()
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
+        with zipfile.ZipFile(path) as archive:
+            yield archive, _manifest(archive, name, kind)
+    except _NOT_A_ZIP:
         raise InputError(f"this is not a whole Phrasewright {kind}", name) from None
-    with archive:
-        if damaged or found != kind:
-            raise InputError(f"this is not a whole Phrasewright {kind}", name)
-        known = MigrationLoader(connection).graph.nodes
-        if version > FORMAT_VERSION or any(step not in known for step in manifest["migrations"]):
-            raise InputError("a newer Phrasewright made this; upgrade to open it", name)
-        yield archive, manifest
 
 
-def rows_name(model: Any) -> str:
+def _manifest(archive: zipfile.ZipFile, name: str, kind: str) -> Any:
+    for member in archive.infolist():
+        # Other methods unpack without bound, whatever size the member declares.
+        encrypted = member.flag_bits & 1
+        if encrypted or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise zipfile.BadZipFile
+    try:
+        with archive.open(MANIFEST) as stream:
+            manifest = json.loads(stream.read(MAX_MANIFEST_BYTES))
+        found, version = manifest["kind"], int(manifest["version"])
+        manifest["migrations"] = [(str(app), str(step)) for app, step in manifest["migrations"]]
+    except MALFORMED:
+        raise zipfile.BadZipFile from None
+    known = MigrationLoader(None).graph.nodes
+    if version > FORMAT_VERSION or any(step not in known for step in manifest["migrations"]):
+        raise InputError("a newer Phrasewright made this; upgrade to open it", name)
+    if found != kind:
+        raise InputError(f"this is a {str(found)[:30]}, not a {kind}", name)
+    return manifest
+
+
+def rows_name(model: type[Model]) -> str:
     return f"rows/{model._meta.label_lower}.jsonl"
 
 
@@ -59,33 +81,36 @@ def rows_add(archive: zipfile.ZipFile, tables: Iterable[QuerySet[Any]]) -> None:
             rows_write(rows, stream)
 
 
-def files_under(folder: Path) -> set[Path]:
-    """The finished files. What `staged` is still writing has a name like `.name.1a2b.part`."""
-    return {
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not any(
-            step.startswith(".") and step.endswith(".part")
-            for step in path.relative_to(folder).parts
-        )
-    }
+@contextmanager
+def rows_open(
+    archive: zipfile.ZipFile, model: type[Model]
+) -> Iterator[Iterator[list[dict[str, Any]]]]:
+    """Batches of a table's rows. One that the block cannot use is refused under the table's name."""
+    try:
+        with archive.open(rows_name(model)) as stream:
+            yield rows_read(model, stream)
+    except (*MALFORMED, DataError, IntegrityError) as error:
+        reason = str(error).partition("\n")[0][:200]
+        raise InputError(f"the archive's rows cannot be used: {reason}", rows_name(model)) from None
 
 
-def files_add(archive: zipfile.ZipFile, folder: Path, paths: Iterable[Path]) -> None:
-    for path in sorted(paths):
-        archive.write(path, f"files/{path.relative_to(folder).as_posix()}")
+def files_add(archive: zipfile.ZipFile, files: Mapping[str, Path]) -> None:
+    for name, path in sorted(files.items()):
+        archive.write(path, f"files/{name}")
 
 
-def files_extract(archive: zipfile.ZipFile, folder: Path) -> None:
-    folder.mkdir(parents=True)
+def file_names(archive: zipfile.ZipFile) -> Iterator[str]:
+    """The paths of the archived files, none of which can lead out of a folder."""
     for name in archive.namelist():
-        top, *steps = PurePosixPath(name).parts
+        top, *steps = name.split("/")
         if top != "files" or name.endswith("/"):
             continue
-        if any(step == ".." or PureWindowsPath(step).name != step for step in steps):
+        if any(step in ("", "..") or PureWindowsPath(step).name != step for step in steps):
             raise InputError(f"the archive names a file outside its folder: {name}")
-        target = folder.joinpath(*steps)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with archive.open(name) as source, target.open("wb") as copy:
-            shutil.copyfileobj(source, copy)
+        yield "/".join(steps)
+
+
+def file_extract(archive: zipfile.ZipFile, name: str, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with archive.open(f"files/{name}") as source, target.open("wb") as copy:
+        shutil.copyfileobj(source, copy)

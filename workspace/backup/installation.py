@@ -1,86 +1,119 @@
 """Backing up and restoring everything."""
 
+import zipfile
 from pathlib import Path
+from typing import Any
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.conf import settings
+from django.core.cache import cache
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Model
 from django.utils import timezone
 
 from workspace.backup import archive as layout
-from workspace.backup.rows import kept_models, rows_insert, rows_read, snapshot
-from workspace.errors import ConflictError
-from workspace.files import staged
+from workspace.backup.ids import is_counted, last_id, skip_ids
+from workspace.backup.moment import moment
+from workspace.backup.rows import rows_insert
+from workspace.errors import ConflictError, InputError
+from workspace.files import make_durable, staged
 from workspace.models import Job, User, Worker
-from workspace.progress import Progress, unreported
+from workspace.progress import Progress, stage, unreported
 
-ATTEMPTS = 3
+KIND = "backup"
+# Made afresh by migrations, or true only of the running server.
+NOT_KEPT = {"auth", "contenttypes", "sessions", "workspace.Worker"}
+
+
+def kept_models(registry: Apps) -> list[type[Model]]:
+    return [
+        model
+        for model in registry.get_models(include_auto_created=True)
+        if not NOT_KEPT & {model._meta.app_label, model._meta.label} and not model._meta.proxy
+    ]
 
 
 def backup_write(target: Path, progress: Progress = unreported) -> None:
     """Archive one moment of the database with every file it refers to, while people work."""
-    folder = settings.DATA_DIR / "projects"
-    for _ in range(ATTEMPTS):
-        try:
-            with staged(target) as draft, layout.archive_create(draft, "backup") as archive:
-                # A file is written before its row says so, and deleted after its row. So these two
-                # listings hold all that the snapshot needs, and one that has gone means a retry.
-                files = layout.files_under(folder)
-                with snapshot():
-                    User.objects.exists()  # the first read fixes the moment
-                    files |= layout.files_under(folder)
-                    layout.rows_add(archive, (m._base_manager.all() for m in kept_models(apps)))
-                progress(0.5)
-                layout.files_add(archive, folder, files)
-            return
-        except FileNotFoundError as error:
-            if not Path(error.filename).is_relative_to(folder):
-                raise
-    raise ConflictError("files kept being deleted during the backup; try again")
+    models = kept_models(apps)
+    with staged(target) as draft, layout.archive_create(draft) as archive:
+        with moment(settings.DATA_DIR / "projects") as files:
+            layout.rows_add(archive, (model._base_manager.all() for model in models))
+            progress(0.5)
+            layout.files_add(archive, files)
+        # Read last, since a file may belong to a row that was made just after the moment.
+        last_ids = {model._meta.label: last_id(model) for model in models if is_counted(model)}
+        layout.manifest_add(archive, KIND, apps.get_models(), last_ids=last_ids)
 
 
 def backup_restore(source: Path, *, replace: bool, progress: Progress = unreported) -> Path | None:
-    """Make this installation the archived one. Returns a backup of anything it replaced."""
-    with layout.archive_open(source, source.name, "backup") as (archive, manifest):
-        replaced = _make_way(replace)
-        with staged(settings.DATA_DIR / "projects") as draft:
-            layout.files_extract(archive, draft)
+    """Make this installation the archived one. Returns where anything it replaced is kept."""
+    folder = settings.DATA_DIR / "projects"
+    with layout.archive_open(source, source.name, KIND) as (archive, manifest):
+        _check_way(folder, replace)
+        if archive.testzip():
+            raise zipfile.BadZipFile
+        with staged(folder) as draft:
+            draft.mkdir()
+            for name in layout.file_names(archive):
+                layout.file_extract(archive, name, draft / name)
+            make_durable(draft)
             progress(0.3)
-            # Rows go into the tables of their own time, and the usual migrations take them on.
-            MigrationExecutor(connection).migrate(manifest["migrations"])
-            then = MigrationExecutor(connection).loader.project_state(manifest["migrations"]).apps
-            models = kept_models(then)
-            with transaction.atomic(), connection.cursor() as cursor:
-                tables = [model._meta.db_table for model in models]
-                for statement in connection.ops.sql_flush(no_style(), tables, allow_cascade=True):
-                    cursor.execute(statement)
-                for done, model in enumerate(models):
-                    with archive.open(layout.rows_name(model)) as stream:
-                        rows_insert(model, rows_read(stream))
-                    progress(0.3 + 0.7 * done / len(models))
-                for statement in connection.ops.sequence_reset_sql(no_style(), models):
-                    cursor.execute(statement)
+            replaced = None
+            if User.objects.exists():
+                replaced = _place_for_replaced().with_suffix(".zip")
+                backup_write(replaced)
+            try:
+                _rows_restore(archive, manifest, stage(progress, 0.3, 1))
+            except IntegrityError:
+                raise InputError("its rows refer to rows that it lacks", source.name) from None
+            if not replaced and _holds_files(folder):  # another database's, which we cannot read
+                replaced = folder.rename(_place_for_replaced())
     call_command("migrate", verbosity=0)
     _restart_unfinished_jobs()
-    apps.get_model("sessions.Session").objects.all().delete()  # their user ids are others' now
+    cache.clear()
     return replaced
 
 
-def _make_way(replace: bool) -> Path | None:
+def _check_way(folder: Path, replace: bool) -> None:
     if Worker.alive().exists():
-        raise ConflictError("a server or worker is using this installation; stop it first")
-    if not User.objects.exists():
-        return None
-    if not replace:
+        raise ConflictError("a worker is using this installation; stop it, and wait 20 seconds")
+    if not replace and (User.objects.exists() or _holds_files(folder)):
         raise ConflictError("this installation already holds data; add --replace to overwrite it")
-    copy = settings.DATA_DIR / f"before-restore-{timezone.now():%Y%m%d-%H%M%S}.zip"
-    backup_write(copy)
-    return copy
 
 
+def _holds_files(folder: Path) -> bool:
+    return folder.is_dir() and any(folder.iterdir())
+
+
+def _place_for_replaced() -> Path:
+    return Path(settings.DATA_DIR, f"before-restore-{timezone.now():%Y%m%d-%H%M%S}")
+
+
+def _rows_restore(archive: zipfile.ZipFile, manifest: Any, progress: Progress) -> None:
+    # Rows go into the tables of their own time, and the usual migrations take them on.
+    MigrationExecutor(connection).migrate(manifest["migrations"])
+    then = MigrationExecutor(connection).loader.project_state(manifest["migrations"]).apps
+    models = kept_models(then)
+    with transaction.atomic(), connection.cursor() as cursor:
+        # A session names its user by an id, which may now be someone else's.
+        tables = [model._meta.db_table for model in [*models, apps.get_model("sessions.Session")]]
+        for statement in connection.ops.sql_flush(no_style(), tables, allow_cascade=True):
+            cursor.execute(statement)
+        for done, model in enumerate(models):
+            with layout.rows_open(archive, model) as batches:
+                for batch in batches:
+                    rows_insert(model, batch)
+                if is_counted(model):
+                    skip_ids(model, manifest["last_ids"][model._meta.label])
+            progress(done / len(models))
+
+
+@transaction.atomic
 def _restart_unfinished_jobs() -> None:
     unfinished = Job.objects.filter(state__in=Job.UNFINISHED, parent=None)
     Job.objects.filter(parent__in=unfinished).delete()  # their partial results are not archived

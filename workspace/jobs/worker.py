@@ -21,6 +21,7 @@ from django.db import close_old_connections
 from django.db.models import F
 from django.utils import timezone
 
+from workspace.files import remove, remove_abandoned
 from workspace.jobs.running import job_run, unclaimed
 from workspace.jobs.services import TASK_NAME, job_abandon, job_send
 from workspace.models import Job, Queue, Worker
@@ -28,6 +29,8 @@ from workspace.models import Job, Queue, Worker
 PULSE_SECONDS = 3
 RESEND_AFTER = timedelta(seconds=15)
 MAX_INTERRUPTIONS = 3
+SWEEP_SECONDS = 3600
+ABANDONED_AFTER = timedelta(days=2)
 logger = logging.getLogger(__name__)
 
 
@@ -50,6 +53,8 @@ def work(app: Celery, queue: str) -> None:
             in_hand.discard(job_id)
 
     threading.Thread(target=_pulse, args=[worker, in_hand], daemon=True).start()
+    if queue == Queue.QUICK:
+        threading.Thread(target=_sweep, daemon=True).start()
     # Celery's warning about root concerns pickled messages; ours are a number in JSON.
     warnings.simplefilter("ignore", SecurityWarning)
     # The solo pool runs on every platform; more jobs at a time means more processes.
@@ -64,6 +69,11 @@ def workers_retire(pids: Sequence[int]) -> None:
     running = Job.objects.filter(state=Job.State.RUNNING, worker_number__in=stopped.values("pk"))
     running.update(worker_number=None, sent_at=timezone.now() - RESEND_AFTER)
     stopped.delete()
+
+
+def worker_died(pid: int) -> None:
+    """Its supervisor knows at once, so its job need not wait for the silence to be noticed."""
+    Worker.objects.filter(host=socket.gethostname(), pid=pid).delete()
 
 
 def jobs_recover() -> None:
@@ -84,14 +94,19 @@ def jobs_recover() -> None:
 def _hand_on(job: Job) -> None:
     held = Job.objects.filter(pk=job.pk, state=job.state, worker_number=job.worker_number)
     if job.interruptions + 1 >= MAX_INTERRUPTIONS:
-        reason = f"The worker stopped {MAX_INTERRUPTIONS} times on this job. It may lack memory."
-        job_abandon(job, Job.State.FAILED, reason)
+        reason = (
+            f"The worker stopped {MAX_INTERRUPTIONS} times on this job. "
+            "The server may lack memory or disk space, or have lost its database."
+        )
+        if held.exists():
+            job_abandon(job, Job.State.FAILED, reason)
     elif held.update(worker_number=None, interruptions=F("interruptions") + 1):
         logger.warning("Job %s was interrupted and starts again", job.pk)
         job_send(job)
 
 
 def _pulse(worker: Worker, in_hand: set[int]) -> None:
+    unbroken = 1
     while True:
         try:
             worker.seen_at = timezone.now()
@@ -100,12 +115,29 @@ def _pulse(worker: Worker, in_hand: set[int]) -> None:
             for job in Job.objects.filter(state=Job.State.RUNNING, worker_number=worker.pk):
                 if job.pk not in in_hand:
                     _hand_on(job)
-            jobs_recover()
+            # After an outage every worker has been silent, so the others get time to speak up.
+            if unbroken > 0:
+                jobs_recover()
+            unbroken += 1
             _tidy()
         except Exception as error:  # the pulse must outlast an outage of any part
             logger.warning("The worker's pulse failed: %s", error)
+            unbroken = -2
         close_old_connections()
         time.sleep(PULSE_SECONDS)
+
+
+def _sweep() -> None:
+    """Free the space that killed processes have left taken."""
+    while True:
+        try:
+            remove_abandoned(settings.DATA_DIR, ABANDONED_AFTER.total_seconds())
+            for upload in settings.FILE_UPLOAD_TEMP_DIR.iterdir():
+                if upload.stat().st_mtime < time.time() - ABANDONED_AFTER.total_seconds():
+                    remove(upload)
+        except OSError as error:
+            logger.warning("Abandoned files could not be deleted: %s", error)
+        time.sleep(SWEEP_SECONDS)
 
 
 def _tidy() -> None:
