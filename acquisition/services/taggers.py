@@ -35,6 +35,11 @@ def tagger_train(*, by: Member, corpus: int, name: str = "", parses: bool = Fals
         parses=parses,
     )
     save_valid(tagger, "name")
+    tagger_queue(by=by, tagger=tagger)
+    return tagger
+
+
+def tagger_queue(*, by: Member, tagger: Tagger) -> None:
     tagger.job = job_start(
         tagger_training,
         project=by.project,
@@ -43,7 +48,6 @@ def tagger_train(*, by: Member, corpus: int, name: str = "", parses: bool = Fals
         arguments={"tagger": tagger.pk},
     )
     tagger.save(update_fields=["job"])
-    return tagger
 
 
 @transaction.atomic

@@ -7,6 +7,7 @@ from typing import Any
 from celery import current_app
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -55,7 +56,14 @@ def jobs_visible(member: Member) -> QuerySet[Job]:
 
 
 def job_access(user: Any, job_id: int) -> tuple[Member, Job]:
-    member, _ = access(user, Job, job_id)
+    try:
+        member, _ = access(user, Job, job_id)
+    except Http404:
+        # A project that is being imported has no member yet. Its first job is the one making it.
+        job = Job.objects.filter(pk=job_id, created_by=user.pk, project__members=None).first()
+        if job is None or Job.objects.filter(project=job.project, pk__lt=job_id).exists():
+            raise
+        return Member(project=job.project, user=user), job
     return member, get_object_or_404(jobs_visible(member), pk=job_id)
 
 

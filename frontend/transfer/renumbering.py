@@ -1,0 +1,64 @@
+"""New ids for an archive's rows. No number in an archive can become that of an existing row."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db.models import Model
+
+from frontend.transfer.tables import foreign_keys
+from workspace.backup.ids import is_counted, reserve_ids
+from workspace.models import Job, Project, User
+
+SPARE_IDS = 100
+
+
+class Renumbering:
+    """Keeps the order of ids, on which lists, histories and pairs of annotators depend."""
+
+    def __init__(self, project: Project, users: Mapping[int, int], importer: User) -> None:
+        self.project, self.users, self.importer = project, users, importer
+        self.ids: dict[type[Model], dict[int, int]] = {}
+        self.highest: dict[type[Model], int] = {}
+        self._gone: dict[tuple[type[Model], int], int] = {}
+        self._spare: dict[type[Model], list[int]] = {}
+
+    def reserve(self, model: type[Model], old_ids: Sequence[Any]) -> None:
+        ordered = sorted(map(_whole_number, old_ids))
+        self.ids[model] = dict(zip(ordered, reserve_ids(model, len(ordered)), strict=True))
+        self.highest[model] = max(ordered, default=0)
+
+    def mentioned(self, model: type[Model], old: Any) -> int | None:
+        """For an id that may have outlived its row. Such a one gets an id that no row will have."""
+        if old is None:
+            return None
+        if _whole_number(old) in self.ids[model]:
+            return self.ids[model][old]
+        if (model, old) not in self._gone:
+            self._spare[model] = self._spare.get(model) or reserve_ids(model, SPARE_IDS)
+            self._gone[model, old] = self._spare[model].pop()
+        return self._gone[model, old]
+
+    def keys(self, model: type[Model], rows: Sequence[dict[str, Any]]) -> None:
+        """Change the rows' primary and foreign keys."""
+        targets = {field.attname: field.related_model for field in foreign_keys(model)}
+        if is_counted(model):
+            targets[model._meta.pk.attname] = model
+        for name, target in targets.items():
+            for row in rows:
+                row[name] = self._key(target, row[name])
+
+    def _key(self, target: type[Model], old: Any) -> int | None:
+        if target is Project:
+            return self.project.pk
+        if target is User:
+            return self.users.get(old)
+        new = self.ids[target].get(old)
+        if new is None and old is not None and target is not Job:  # not every job is carried
+            raise ValueError(f"one names a {target._meta.verbose_name} that the archive lacks")
+        return new
+
+
+def _whole_number(value: Any) -> int:
+    if type(value) is not int:
+        raise TypeError("an id is not a whole number")
+    return value
