@@ -105,7 +105,7 @@ def group(
         sizes = run_lengths(starts, len(packed))
         if at_least > 1:
             large = sizes >= at_least
-            packed, sizes = packed[large.repeat(sizes)], sizes[large]
+            packed, sizes = packed.compress(large.repeat(sizes)), sizes.compress(large)
         packed &= np.uint64((1 << row_bits) - 1)
         order = packed.view(np.int64)
         rows = order if rows is None else rows[order]

@@ -41,17 +41,23 @@ def ngram_levels(
     keys: Keys, lengths: tuple[int, int], at_least: int, part: int, parts: int
 ) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
     """For each length: where the n-grams start, one n-gram after another, and how often each."""
-    starts = _starts(keys, part, parts, at_least)
-    prefixes, bound = keys.at(starts), keys.size
+    first = _starts(keys, part, parts, at_least)
+    prefixes, bound = keys.at(first), keys.size
     if lengths[0] == 1:
         rows, sizes = group([(prefixes, bound)], at_least)
-        yield 1, starts[rows], sizes
+        yield 1, first[rows], sizes
+    # Which of `first` are still in play. Words are read in corpus order, and only then shuffled.
+    rows, following = np.arange(len(first)), first.copy()
+    last = prefixes
     for length in range(2, lengths[1] + 1):
-        last = keys.at(starts + (length - 1))
-        inside = np.flatnonzero(last != layout.BOUNDARY)
-        rows, sizes = group([(prefixes[inside], bound), (last[inside], keys.size)], at_least)
-        starts = starts[inside][rows]
+        following += last != layout.BOUNDARY
+        last = keys.at(following)
+        words = last if length == 2 else last.take(rows)
+        order, sizes = group([(prefixes, bound), (words, keys.size)], at_least)
+        inside = words.take(order.take(np.cumsum(sizes) - sizes)) != layout.BOUNDARY
+        order, sizes = order.compress(inside.repeat(sizes)), sizes[inside]
+        rows = order if length == 2 else rows.take(order)
         if length >= lengths[0]:
-            yield length, starts, sizes
+            yield length, first.take(rows), sizes
         if length < lengths[1]:
             prefixes, bound = np.arange(len(sizes), dtype=np.uint32).repeat(sizes), len(sizes)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 from workspace.errors import InputError
 
@@ -196,10 +196,11 @@ def walk(part: object) -> Iterator[object]:
     if isinstance(part, tuple):
         for each in part:
             yield from walk(each)
-    elif isinstance(part, Pattern | Node | Link | Condition):
+    elif hasattr(part, "__dataclass_fields__"):
         yield part
-        for field in fields(part):
-            yield from walk(getattr(part, field.name))
+        for value in vars(part).values():
+            if not isinstance(value, str | int | None):
+                yield from walk(value)
 
 
 def labels_used(part: object) -> set[str]:

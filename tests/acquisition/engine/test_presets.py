@@ -60,7 +60,7 @@ def test_every_pattern_parses():
         ("en", "bare", "localmaxs", "Bin Laden"),
         ("fr", "parsed", "noun-terms", "effets indésirables"),
         ("fr", "tagged", "nominal", "acide zolédronique"),
-        ("pt", "parsed", "noun-terms", "fim de semana"),
+        ("pt", "parsed", "noun-terms", "ponto de vista"),
         ("pt", "tagged", "complex-predicates", "fazer parte de"),
         ("el", "parsed", "nominal", "κράτη μέλη"),
         ("ga", "parsed", "complex-predicates", "cuir i iúl"),
