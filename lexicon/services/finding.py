@@ -18,7 +18,6 @@ from workspace.errors import InputError
 from workspace.models import Ability, Member
 
 KNOWN = (Mention.Kind.KEY, Mention.Kind.NEAR_KEY)
-FEW = 200
 Row = TypeVar("Row", bound=Listed)
 
 
@@ -89,26 +88,30 @@ def of_type(rows: QuerySet[Row], types: Sequence[str]) -> QuerySet[Row]:
     return rows.filter(Q(type__in=types) | Q(subtype__in=types)) if types else rows
 
 
-def matching(rows: QuerySet[Row], query: str, language: Language) -> QuerySet[Row]:
-    """Those with a word beginning with each of the query's words, or else of their lemmas."""
-    query = query.strip()[: shape.MAX_HEADWORD]
+def _searches(rows: QuerySet[Row], query: str, language: Language) -> Iterator[QuerySet[Row]]:
+    """Those with a word beginning with each of the query's words; then the same for its lemmas."""
 
-    def containing(patterns: list[str]) -> QuerySet[Row] | None:
-        found = rows.filter(*(Q(words__contains=each) for each in patterns)).order_by("sort_key")
-        first = list(found.values_list("pk", flat=True)[: FEW + 1]) if patterns else []
-        # Counting and paging a few known rows spares two more scans of the index.
-        few = rows.model._default_manager.filter(pk__in=first)
-        return found if len(first) > FEW else few if first else None
+    def containing(patterns: list[str]) -> QuerySet[Row]:
+        return rows.filter(*(Q(words__contains=each) for each in patterns))
 
-    if not query:
-        return rows
-    typed = search_patterns(query, language)
-    found = containing(typed)
-    if found is None:
+    query = query[: shape.MAX_HEADWORD]
+    if typed := search_patterns(query, language):
+        yield containing(typed)
         lemmas = " ".join(each.lemma for each in components_of([query], language)[0])
-        if (patterns := search_patterns(lemmas, language)) != typed:
-            found = containing(patterns)
-    return rows.none() if found is None else found
+        if (patterns := search_patterns(lemmas, language)) and patterns != typed:
+            yield containing(patterns)
+
+
+def matching(rows: QuerySet[Row], query: str, language: Language) -> QuerySet[Row]:
+    if not query.strip():
+        return rows
+    return next((each for each in _searches(rows, query, language) if each.exists()), rows.none())
+
+
+def matching_pks(rows: QuerySet[Row], query: str, language: Language) -> list[int]:
+    """For a page that counts and slices the result: this takes one scan where that takes three."""
+    found = (list(each.values_list("pk", flat=True)) for each in _searches(rows, query, language))
+    return next(filter(None, found), [])
 
 
 def entries_find(
@@ -136,6 +139,9 @@ def entries_find(
 
 def in_full(rows: QuerySet[Row], *related: str) -> list[Row]:
     """A slice of a search with its documents. Only the slice's own rows are read in full."""
-    pks = list(rows.values_list("pk", flat=True))
-    found = rows.model._default_manager.select_related("revision", *related).in_bulk(pks)
+    return loaded(rows.model, list(rows.values_list("pk", flat=True)), *related)
+
+
+def loaded(model: type[Row], pks: Sequence[int], *related: str) -> list[Row]:
+    found = model._default_manager.select_related("revision", *related).in_bulk(pks)
     return [found[pk] for pk in pks]

@@ -13,7 +13,7 @@ from frontend.views.lexicon.listing import page_of
 from lexicon.entries.alphabet import initial
 from lexicon.formats.writing import Lexicon
 from lexicon.models import Release
-from lexicon.services import finding, releases
+from lexicon.services import releases
 
 PRINTED_AT_ONCE = 2_000
 
@@ -31,8 +31,8 @@ def _render(request: HttpRequest, release: Release, template: str, **context: An
 def search(request: HttpRequest, slug: str) -> HttpResponse:
     release = releases.dictionary_open(user=request.user, slug=slug)
     query, language = request.GET.get("q", ""), get_language(release.header.language)
-    rows = finding.matching(release.entries.all(), query, language).order_by("sort_key")
-    return _render(request, release, "search", page=page_of(request, rows), query=query)
+    page = page_of(request, release.entries.order_by("sort_key"), searched_in=language)
+    return _render(request, release, "search", page=page, query=query)
 
 
 @login_not_required

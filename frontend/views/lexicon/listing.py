@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
+from acquisition.languages import Language, get_language
 from frontend.pages import project_page
 from lexicon.entries.shape import STATUSES
 from lexicon.services import entries, finding, restructuring
@@ -25,10 +26,19 @@ FILTERS = ("q", "status", "type", "assignee", "lacks")
 
 
 def page_of(
-    request: HttpRequest, rows: QuerySet[Any], *related: str, size: int = PAGE_SIZE
+    request: HttpRequest,
+    rows: QuerySet[Any],
+    *related: str,
+    size: int = PAGE_SIZE,
+    searched_in: Language | None = None,
 ) -> Page[Any]:
-    page = Paginator(rows, size).get_page(request.GET.get("page"))
-    page.object_list = finding.in_full(page.object_list, *related)  # type: ignore[arg-type]
+    """A page of entries; with a language, of those that match the request's `q`."""
+    query = request.GET.get("q", "").strip()
+    pks: Any = rows.values_list("pk", flat=True)
+    if searched_in and query:
+        pks = finding.matching_pks(rows, query, searched_in)
+    page = Paginator(pks, size).get_page(request.GET.get("page"))
+    page.object_list = finding.loaded(rows.model, list(page.object_list), *related)
     return page
 
 
@@ -36,10 +46,9 @@ def entry_list(request: HttpRequest, project_id: int) -> HttpResponse:
     by = access_project(request.user, project_id, Ability.READ)
     filters = {name: request.GET.get(name, "") for name in FILTERS}
     deleted = filters["status"] == "deleted"
-    rows = finding.entries_find(
-        by=by, deleted=deleted, **filters | ({"status": "all"} if deleted else {})
-    )
-    page = page_of(request, rows, "assignee")
+    status = "all" if deleted else filters["status"]
+    rows = finding.entries_find(by=by, deleted=deleted, **filters | {"q": "", "status": status})
+    page = page_of(request, rows, "assignee", searched_in=get_language(by.project.language))
     entries_seen(by, (row.uid for row in page.object_list))
     header, curates = lexicon_of(by.project).header, by.can[Ability.CURATE]
     return project_page(
