@@ -14,7 +14,7 @@ from benchmarks.review_client import spread
 from benchmarks.runs_on_the_web import Project
 from tests.servers import Postgres, Redis, Site, wait_until
 
-ITEMS, JUDGEMENTS, PAUSE = 100_000, 400, 0.03
+ITEMS, JUDGEMENTS, PAUSE = 100_000, 250, 0.03
 
 
 def judge(project: Project, campaign: int, count: int) -> list[float]:
@@ -29,6 +29,14 @@ def judge(project: Project, campaign: int, count: int) -> list[float]:
         times.append(time.perf_counter() - start)
         time.sleep(PAUSE)
     return times
+
+
+def set_order(project: Project, campaign: int, order: str) -> None:
+    project.session.patch(
+        f"{project.site.url}/api/v1/campaigns/{campaign}/",
+        json={"order": order},
+        headers={"X-CSRFToken": project.session.cookies["csrftoken"]},
+    ).raise_for_status()
 
 
 def main() -> None:
@@ -53,13 +61,11 @@ def main() -> None:
         wait_until(lambda: "(add_items) took" in site.output, "the items", seconds=900)
         print(project.get(f"/api/v1/runs/{run}/").json()["candidate_count"], "candidates")
         print("as listed:", spread(judge(project, campaign, JUDGEMENTS)))
-        project.session.patch(
-            f"{site.url}/api/v1/campaigns/{campaign}/",
-            json={"order": "likely"},
-            headers={"X-CSRFToken": project.session.cookies["csrftoken"]},
-        ).raise_for_status()
+        set_order(project, campaign, "likely")
         wait_until(lambda: "(ranker_training) took" in site.output, "the first report")
         print("while it learns:", spread(judge(project, campaign, JUDGEMENTS)))
+        set_order(project, campaign, "listed")
+        print("as listed again:", spread(judge(project, campaign, JUDGEMENTS)))
         first, *later = map(float, re.findall(r"\(queue_steering\) took ([\d.]+)", site.output))
         print(f"the first reordering {first} s; then median {statistics.median(later)} s: {later}")
 

@@ -80,7 +80,11 @@ class MeaningForm(forms.Form):
     use_encoder = forms.BooleanField(
         label=_("Use the project’s encoder, not vectors trained on the corpus"), required=False
     )
-    composition = forms.ChoiceField(label=_("Composition"), choices=COMPOSITIONS, required=False)
+    composition = forms.ChoiceField(
+        label=_("Composition"),
+        choices={"": _("FullAdd with the encoder, else Add")} | COMPOSITIONS,
+        required=False,
+    )
 
 
 class ParallelForm(forms.Form):

@@ -59,7 +59,9 @@ def study(materials: Materials, folder: Path, progress: Progress) -> Findings:
 
 def suggest(folder: Path, subject: Subject) -> list[Suggestion]:
     rows = pl.read_ipc((folder / "scores.arrow").read_bytes()).filter(expression=subject.key)
-    row = rows.row(0, named=True) if rows.height else {"occurrences": 0, "typists": 0}
+    row: dict[str, Any] = (
+        rows.row(0, named=True) if rows.height else {"occurrences": 0, "typists": 0}
+    )
     seen = f"occurrences: {row['occurrences']}, typists: {row['typists']}"
     if row.get("cohesion") is None:
         return [Suggestion("pause", "Too little data", note=seen)]

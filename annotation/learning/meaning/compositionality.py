@@ -22,6 +22,7 @@ from workspace.progress import Progress, stage
 
 COLUMN = "compositionality"
 MIN_OCCURRENCES = 20
+MIN_FOR_FULL_ADD = 200
 MAX_SCORED = 50_000  # from the top of the list
 MAX_WORD_COLUMNS = 4
 MAX_ENCODED_WORDS = 5_000
@@ -44,7 +45,7 @@ class Batch(NamedTuple):
 
 def study(materials: Materials, folder: Path, progress: Progress) -> Findings:
     candidates, corpus, encoder = materials.candidates, materials.corpus, materials.encoder
-    language, name = materials.language, materials.options.get("composition") or "add"
+    language, name = materials.language, materials.options.get("composition")
     assert candidates is not None
     if name == "paraphrase" and not (encoder and language.base in LINKERS):
         raise InputError("Paraphrase needs an encoder and English.", field="composition")
@@ -77,6 +78,8 @@ def study(materials: Materials, folder: Path, progress: Progress) -> Findings:
             "needs. Use a larger corpus or an encoder."
         )
     rows, x, u, v, by_word = map(np.concatenate, zip(*parts, strict=True))
+    # An encoder's phrase is nearly the sum of its words whatever it means, so Add tells little.
+    name = name or ("fulladd" if encoder and len(rows) >= MIN_FOR_FULL_ADD else "add")
     if name == "paraphrase" and encoder:
         scores = _by_paraphrase(encoder, listed[rows], x, LINKERS[language.base])
     else:
@@ -94,13 +97,14 @@ def study(materials: Materials, folder: Path, progress: Progress) -> Findings:
     table.write_ipc(folder / "scores.arrow")
     Neighbours(table["expression"].to_list(), x, [0] * len(x)).save(folder / "expressions")
     ranked = table.drop_nulls(COLUMN).sort(COLUMN).select("expression", score=COLUMN)
+    shown = min(SHOWN_EXTREMES, ranked.height // 2)
     report = {
         "composition": COMPOSITIONS[name],
         "encoder": encoder.name if encoder else "",
         "candidates": listed.height,
         "scored": ranked.height,
-        "lowest": ranked.head(SHOWN_EXTREMES).to_dicts(),
-        "highest": ranked.tail(SHOWN_EXTREMES).reverse().to_dicts(),
+        "lowest": ranked.head(shown).to_dicts(),
+        "highest": ranked.tail(shown).reverse().to_dicts(),
     }
     joined = keyed.select("expression").join(table, "expression", "left", maintain_order="left")
     return Findings(report, joined.select(list(columns)))

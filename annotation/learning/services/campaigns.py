@@ -15,7 +15,7 @@ from workspace.jobs.services import job_start
 from workspace.models import Job, Queue
 
 # The judgements of this long are learnt from together.
-GATHERING_SECONDS = 1.0
+GATHERING_SECONDS = 1.5
 
 logger = logging.getLogger(__name__)
 _timers: dict[int, threading.Timer] = {}

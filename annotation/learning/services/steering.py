@@ -1,10 +1,10 @@
 """Reordering a campaign's queue after new judgements, in a worker."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
-from django.db.models import Count, Max
 from scipy.special import expit
 
 from annotation.learning.models import Ranker
@@ -34,20 +34,24 @@ def steer(campaign_id: int, progress: Progress) -> None:
     if campaign is None or not learns(campaign) or campaign.round.closed_at:
         return
     scores = _scores(campaign, progress)
-    waiting = Item.objects.filter(campaign=campaign, state__in=["queued", "open"])
-    items = pl.DataFrame(
-        list(waiting.values_list("pk", "expression__key")),
-        schema={"item": pl.Int64, "expression": pl.String},
-        orient="row",
-    ).join(scores, "expression", "left")
+    in_round = Item.objects.filter(round=campaign.round)
+    listed = _items(campaign.round.pk, campaign.round.created_at, in_round.count())
+    items = listed.join(scores, "expression", "left", maintain_order="left")
     if campaign.show_suggestions:
         target = suggestions_file(campaign)
         target.parent.mkdir(exist_ok=True)
-        known = items.drop_nulls("chance").sort("item").select("item", "chance")
+        known = items.drop_nulls("chance").select("item", "chance")
         with staged(target) as draft, draft.open("wb") as stream:
             np.save(stream, np.ascontiguousarray(known.cast(pl.Float64).to_numpy().T))
     if campaign.order != Campaign.Order.LISTED:
         _reorder(campaign, items)
+
+
+@lru_cache(maxsize=8)
+def _items(round_id: int, *version: object) -> pl.DataFrame:
+    """A round's items in the order in which they were added. Reading them is the slowest step."""
+    rows = Item.objects.filter(round=round_id).order_by("pk").values_list("pk", "expression__key")
+    return pl.DataFrame(list(rows), {"item": pl.Int64, "expression": pl.String}, orient="row")
 
 
 def _scores(campaign: Campaign, progress: Progress) -> pl.DataFrame:
@@ -83,24 +87,21 @@ def _scores(campaign: Campaign, progress: Progress) -> pl.DataFrame:
 
 def _reorder(campaign: Campaign, items: pl.DataFrame) -> None:
     """Put the head just behind what has been dealt, so that nobody's open items are overtaken."""
-    in_round = Item.objects.filter(round=campaign.round)
-    dealt = in_round.filter(dealt_at__isnull=False).aggregate(
-        count=Count("pk"), last=Max("position")
-    )
-    undealt, start = undealt_items(campaign), dealt["last"] or 0.0
-    ids = pl.Series(list(undealt.order_by().values_list("pk", flat=True)), dtype=pl.Int64)
+    begun = Item.objects.filter(round=campaign.round, dealt_at__isnull=False)
+    dealt = dict(begun.values_list("pk", "position"))
+    start = max(dealt.values(), default=0.0)
     # Items that have no score keep the order in which they were added.
-    items = items.filter(pl.col("item").is_in(ids.implode())).sort("item")
+    items = items.filter(~pl.col("item").is_in(pl.Series(list(dealt), dtype=pl.Int64).implode()))
     head = queue_head(
         items["item"].to_numpy(),
         items["priority"].fill_null(-1).to_numpy(),
         size=max(HEAD, HEAD_FOR_EACH_ANNOTATOR * campaign.annotators.count()),
         random_share=campaign.random_share,
-        dealt=dealt["count"],
+        dealt=len(dealt),
         seed=campaign.pk,
     )
     behind = math.floor(start) + 1
-    former = undealt.filter(position__lt=behind).values_list("pk", flat=True)
+    former = undealt_items(campaign).filter(position__lt=behind).values_list("pk", flat=True)
     places = {item: (float(max(item, behind)), "") for item in former}
     for place, (item, drawn) in enumerate(head, 1):
         places[item] = (start + place * STEP, RANDOM_SHARE if drawn else "")
