@@ -113,6 +113,7 @@ def _entries(args: argparse.Namespace, corpus: Corpus | None) -> tuple[list[Entr
     from acquisition.analysis.other_languages import recognise_language
     from lexicon.entries.headwords import analyse
     from lexicon.formats.reading import read_lexicon
+    from lexicon.identification.screening import possible_in
 
     known = language.code != UNDETERMINED
     contents = read_lexicon(args.lexicon, language=language.code if known else None)
@@ -126,6 +127,8 @@ def _entries(args: argparse.Namespace, corpus: Corpus | None) -> tuple[list[Entr
     entries = [entry for entry in contents.entries if entry.status != "rejected"]
     for line in contents.notes:
         note(line)
+    if corpus and not args.train:
+        entries = possible_in(corpus, entries, language)
     analyse(entries, language)
     return entries, language
 
