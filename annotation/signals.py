@@ -14,8 +14,8 @@ class DecisionChange(NamedTuple):
     was_admitted: bool
 
 
-# With `campaign`, `changes` (a list of DecisionChange) and `user`, who is None for a rule.
-# Sent inside the decision's transaction.
+# With `campaign`, `changes` (a list of DecisionChange), `labels_before` (by item id) and `user`,
+# who is None for a rule. Sent inside the decision's transaction.
 decisions_changed = Signal()
 
 # With `campaign`, after a judgement, a decision, new items or new settings have been committed.

@@ -221,6 +221,7 @@ class AgreementSerializer(Shape):
     per_label = s.JSONField()
     progress = s.JSONField()
     by_annotator = s.JSONField()
+    spans = s.JSONField(required=False, help_text="In a campaign on sentences: F and kappa.")
 
 
 class ImportPreviewSerializer(Shape):

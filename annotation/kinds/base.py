@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from annotation.models import Assignment, Campaign, Item
+from annotation.models import Annotator, Assignment, Campaign, Item
 from annotation.rules import admission
 from annotation.rules.schemes import Answers, Label
 
@@ -14,6 +14,11 @@ class ItemKind:
     # Draws an item's content on the judging screen, and on the adjudication page.
     renderer = "js/judging/kinds/expression.js"
     template = "campaigns/kinds/expression.html"
+    # Whether the renderer gathers the whole answer, so that no label is chosen by itself.
+    gathers_answer = False
+
+    def offered(self, campaign: Campaign, item: Item) -> list[Label]:
+        return campaign.scheme.labels
 
     def shown(self, content: Mapping[str, Any]) -> dict[str, Any]:
         """What an annotator is sent. Ranks and scores would sway them, so those stay behind."""
@@ -34,6 +39,33 @@ class ItemKind:
         self, campaign: Campaign, label: Label, votes: Sequence[Assignment]
     ) -> Answers:
         return campaign.scheme.merged_answers(v.answers for v in votes if v.label == label.name)
+
+    def decided_answers(
+        self,
+        campaign: Campaign,
+        item: Item,
+        label: Label,
+        given: Answers,
+        votes: Sequence[Assignment],
+    ) -> Answers:
+        """Questions that the adjudicator left open keep the votes' answer, where it still applies."""
+        given = self.checked_answers(campaign, item, label, given, complete=False)
+        voted = self.merged_answers(campaign, label, votes)
+        return campaign.scheme.relevant(label, voted | given) | given if given else voted
+
+    def dispute(self, campaign: Campaign, votes: Sequence[Assignment]) -> tuple[int, int] | None:
+        """The places in the scheme of the two commonest labels, if the votes differ."""
+        return admission.dispute(campaign.scheme, [vote.label for vote in votes])
+
+    def agrees(self, item: Item, label: str, answers: Answers) -> bool:
+        """Whether a vote says what the item's decision says."""
+        return label == item.label
+
+    def figures(
+        self, campaign: Campaign, topics: Mapping[str, Any], annotators: Sequence[Annotator]
+    ) -> dict[str, Any]:
+        """What the kind adds to a round's agreement, from its own `cells`."""
+        return {}
 
     def cells(
         self, item: Item, seats: Sequence[Assignment]

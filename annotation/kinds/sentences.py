@@ -30,7 +30,6 @@ SPAN_TOPIC, CATEGORY_TOPIC = "spans", "categories"
 class SentenceKind(ItemKind):
     renderer = "js/judging/kinds/sentence.js"
     template = "campaigns/kinds/sentence.html"
-    figures = "campaigns/kinds/span_figures.html"
     gathers_answer = True
 
     def checked_answers(
@@ -50,18 +49,31 @@ class SentenceKind(ItemKind):
     def merged_answers(
         self, campaign: Campaign, label: Label, votes: Sequence[Assignment]
     ) -> Answers:
-        """What most have marked, which is also what a person accepts who gives no spans."""
-        if not label.admits:
-            return as_answers([])
-        spans = _settled(votes, "majority") or _settled(
-            [vote for vote in votes if vote.label == label.name], "majority"
-        )
-        if not spans:
-            raise InputError("The annotators’ spans differ: say which ones stand.", field="answers")
-        return as_answers(spans)
+        return as_answers(_settled(votes, "majority") or [])
 
-    def agrees(self, answers: Answers, decided: Answers) -> bool:
-        return spans_in(answers) == spans_in(decided)
+    def decided_answers(
+        self,
+        campaign: Campaign,
+        item: Item,
+        label: Label,
+        given: Answers,
+        votes: Sequence[Assignment],
+    ) -> Answers:
+        """Given no spans, a person accepts those of the majority that chose the label."""
+        if not given and label.admits:
+            given = self.merged_answers(
+                campaign, label, [v for v in votes if v.label == label.name]
+            )
+            if not spans_in(given):
+                raise InputError("The annotators’ spans differ: say which stand.", field="answers")
+        return self.checked_answers(campaign, item, label, given, complete=True)
+
+    def dispute(self, campaign: Campaign, votes: Sequence[Assignment]) -> tuple[int, int] | None:
+        alike = not votes or _settled(votes, "unanimous") is not None
+        return None if alike else super().dispute(campaign, votes) or (0, 0)
+
+    def agrees(self, item: Item, label: str, answers: Answers) -> bool:
+        return bool(item.decision and spans_in(answers) == spans_in(item.decision.answers))
 
     def cells(
         self, item: Item, seats: Sequence[Assignment]
@@ -75,7 +87,7 @@ class SentenceKind(ItemKind):
             for (one, other), count in pair.categories.items():
                 yield CATEGORY_TOPIC, a, b, _checksum(one), _checksum(other), count
 
-    def figures_from(
+    def figures(
         self, campaign: Campaign, topics: Mapping[str, Any], annotators: Sequence[Annotator]
     ) -> dict[str, Any]:
         pairs: dict[tuple[int, int], SpanAgreement] = defaultdict(SpanAgreement)

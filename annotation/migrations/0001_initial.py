@@ -153,6 +153,7 @@ class Migration(migrations.Migration):
                 ('state', models.CharField(choices=[('waiting', 'Waiting'), ('judged', 'Judged'), ('skipped', 'Skipped'), ('released', 'Released')], default='waiting', max_length=8)),
                 ('position', models.FloatField()),
                 ('blind_label', models.CharField(default='', max_length=60)),
+                ('kept_answers', models.JSONField(null=True)),
                 ('dealt_at', models.DateTimeField()),
                 ('answered_at', models.DateTimeField(null=True)),
                 ('seen_at', models.DateTimeField(null=True)),

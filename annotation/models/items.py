@@ -1,5 +1,7 @@
 """Items, and what hangs on them. Only `services.ledger` changes an item or an assignment."""
 
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -106,6 +108,8 @@ class Assignment(Answer):
     position = models.FloatField()
     # The last label given before seeing anyone else's. Agreement counts this one.
     blind_label = models.CharField(max_length=MAX_NAME, default="")
+    # The answers that went with it, kept only once `answers` may have moved on.
+    kept_answers = models.JSONField(null=True)
     dealt_at = models.DateTimeField()
     answered_at = models.DateTimeField(null=True)
     seen_at = models.DateTimeField(null=True)
@@ -120,8 +124,12 @@ class Assignment(Answer):
         ]
 
     @property
+    def blind_answers(self) -> dict[str, Any]:
+        return self.answers if self.kept_answers is None else self.kept_answers
+
+    @property
     def revised_after_seeing(self) -> bool:
-        return self.label != self.blind_label
+        return self.label != self.blind_label or self.answers != self.blind_answers
 
 
 class Judgement(Answer):

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from annotation.agreement import coefficients
 from annotation.agreement.counts import Counts
 from annotation.agreement.summary import Summary, summarise
+from annotation.kinds import ITEM_KINDS
 from annotation.models import Annotator, Campaign, Item, Round, Tally
 from annotation.services import blindness
 from annotation.services.ledger import Ledger
@@ -60,6 +61,7 @@ def round_agreement(*, by: Member, campaign: Campaign, round: Round) -> Summary:
         "shares": {share: _summary(campaign, annotators, topics, share) for share in shares},
         "progress": _progress(campaign, topics),
         "by_annotator": [_work(campaign, annotator, topics) for annotator in annotators],
+        **ITEM_KINDS[campaign.kind].figures(campaign, topics, annotators),
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -44,6 +45,8 @@ def queue_groups(*, by: Member, campaign: Campaign) -> list[dict[str, Any]]:
     ):
         labels = [] if key in Item.Attention.values else dispute_labels(campaign, key)
         title = " / ".join(labels) or str(Item.Attention(key).label)
+        if len(set(labels)) == 1:
+            title = _("Different spans")
         groups.append({"key": key, "title": title, "labels": labels, "items": size})
     return groups
 
@@ -70,6 +73,7 @@ def decision_make(
 ) -> Decision:
     """`version` is the item's as the adjudicator saw it. Overruling a colleague needs it."""
     by.require(Ability.CURATE)
+    _check_cause(cause)
     chosen = campaign.scheme.label(label)
     with editing(campaign, campaign.items.filter(pk=item), by.user) as ledger:
         if item not in ledger.sheets:
@@ -97,6 +101,7 @@ def decisions_accept(
     by.require(Ability.CURATE)
     if len(versions) > MAX_BULK:
         raise InputError(_("Settle at most %(limit)d items at once.") % {"limit": MAX_BULK})
+    _check_cause(cause)
     chosen = campaign.scheme.label(label) if label else None
     items = campaign.items.filter(pk__in=versions).exclude(blindness.hidden(by, campaign))
     decisions = []
@@ -105,7 +110,9 @@ def decisions_accept(
             seen = versions[sheet.item.pk]
             unchanged = not sheet.item.by_person if seen is None else seen == sheet.item.version
             if unchanged and (outcome := chosen or _commonest(sheet)):
-                decisions.append(_decide(by, sheet, outcome, {}, cause, ""))
+                # An item that cannot take this label as it stands is left, like a tie.
+                with suppress(InputError):
+                    decisions.append(_decide(by, sheet, outcome, {}, cause, ""))
     blindness.votes_seen(by, campaign, list(versions))
     return decisions
 
@@ -159,6 +166,11 @@ def _check_unchanged(by: Member, item: Item, version: int | None) -> None:
         raise ConflictError(_("The votes on “%(item)s” have just changed.") % {"item": item})
 
 
+def _check_cause(cause: str) -> None:
+    if cause and cause not in Decision.Cause.values:
+        raise InputError(_("That is not one of the causes."), field="cause")
+
+
 def _commonest(sheet: Sheet) -> Label | None:
     ranked = Counter(seat.label for seat in sheet.having(JUDGED)).most_common(2)
     if not ranked or (len(ranked) == 2 and ranked[0][1] == ranked[1][1]):
@@ -169,18 +181,11 @@ def _commonest(sheet: Sheet) -> Label | None:
 def _decide(
     by: Member, sheet: Sheet, label: Label, answers: Answers, cause: str, note: str
 ) -> Decision:
-    if cause and cause not in Decision.Cause.values:
-        raise InputError(_("That is not one of the causes."), field="cause")
     campaign, kind = sheet.campaign, ITEM_KINDS[sheet.campaign.kind]
-    voted = kind.merged_answers(campaign, label, sheet.having(JUDGED))
-    if answers:
-        answers = kind.checked_answers(campaign, sheet.item, label, answers, complete=False)
-        # Questions that the adjudicator left open keep the votes' answer, where it still applies.
-        voted = campaign.scheme.relevant(label, voted | answers) | answers
     decision = Decision(
         label=label.name,
         admits=label.admits,
-        answers=voted,
+        answers=kind.decided_answers(campaign, sheet.item, label, answers, sheet.having(JUDGED)),
         decided_by=by.user,
         cause=cause,
         note=note,

@@ -103,6 +103,8 @@ def round_report(*, by: Member, campaign: Campaign, round: Round) -> str:
         "## Agreement",
         figures_text(summary),
     ]
+    if "spans" in summary:
+        parts += ["## Agreement on spans", _spans(summary["spans"])]
     for share, figures in summary["shares"].items():
         parts += [f"## The {escaped(share)} share alone", figures_text(figures)]
     parts += ["## Annotators", _annotators(summary), "## Sampling and precision"]
@@ -156,6 +158,28 @@ def _design(by: Member, campaign: Campaign, round: Round, summary: Summary) -> s
         "Items left out because the report’s author has yet to judge them": summary["withheld"],
     }
     return "\n".join(f"- {name}: {escaped(fact)}" for name, fact in facts.items() if fact)
+
+
+def _spans(spans: Summary) -> str:
+    names = ("f_span", "f_token", "kappa_span", "kappa_category")
+    rows = [
+        [
+            " and ".join(pair["annotators"]),
+            f"{pair['sentences']:,}",
+            *(figure(pair[name], 3) for name in names),
+            f"{pair['chances']:,} {pair['chances_are']}",
+        ]
+        for pair in spans["pairs"]
+    ]
+    rows.append(["Mean", "", *(figure(spans[name], 3) for name in names), ""])
+    header = ["Pair", "Sentences", "F, spans", "F, words", "κ, spans", "κ, categories", "Chances"]
+    start = (
+        f"started from {spans['preannotation']}"
+        if spans["preannotation"]
+        else "had no pre-annotation"
+    )
+    remark = f"The figures above concern only whether a sentence holds an expression. Annotators {start}."
+    return f"{escaped(remark)}\n\n{table(header, rows)}"
 
 
 def _annotators(summary: Summary) -> str:

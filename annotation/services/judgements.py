@@ -77,6 +77,7 @@ def answer_record(
     """Log a judgement, and make it the seat's current answer."""
     judgement.item_id, judgement.annotator_id = sheet.item.pk, seat.annotator_id
     seat.state = {LABEL: JUDGED, SKIP: SKIPPED, UNDO: WAITING}[judgement.action]
+    seat.kept_answers = None if judgement.blind else seat.blind_answers
     seat.label, seat.answers = judgement.label, judgement.answers
     seat.comment, seat.flag = judgement.comment, judgement.flag
     seat.guideline_version = judgement.guideline_version

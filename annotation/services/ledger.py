@@ -18,7 +18,6 @@ from django.utils import timezone
 
 from annotation.kinds import ITEM_KINDS
 from annotation.models import Annotator, Assignment, Campaign, Decision, Item, Judgement
-from annotation.rules import admission
 from annotation.rules.dealing import stand_ins
 from annotation.services.rows import insert_rows, update_rows
 from annotation.services.tallies import LANES, Cells, contribution, tallies_add
@@ -34,7 +33,7 @@ ITEM_FIELDS = (
 )
 SEAT_FIELDS = (
     *("state", "label", "blind_label", "answers", "comment", "flag", "milliseconds"),
-    *("guideline_version", "dealt_at", "answered_at"),
+    *("kept_answers", "guideline_version", "dealt_at", "answered_at"),
 )
 _item_values, _seat_values = attrgetter(*ITEM_FIELDS), attrgetter(*SEAT_FIELDS)
 WAITING, JUDGED, SKIPPED, RELEASED = Assignment.State.values
@@ -89,7 +88,7 @@ class Sheet:
         dealt = item.dealt_at is not None
         item.votes = len(votes)
         item.pending = len(self.having(WAITING)) if dealt else item.overlap
-        pair = admission.dispute(self.campaign.scheme, [vote.label for vote in votes])
+        pair = ITEM_KINDS[self.campaign.kind].dispute(self.campaign, votes)
         item.dispute = "{}-{}".format(*pair) if pair else ""
         changed = self._votes() != self._votes_before
         if changed and not item.by_person:
@@ -125,7 +124,8 @@ class Sheet:
             return ""
         before, now = self._votes_before, self._votes()
         news = [now.get(who) for who in before | now if before.get(who) != now.get(who)]
-        if any(vote is None or vote[0] != item.label for vote in news):
+        agrees = ITEM_KINDS[self.campaign.kind].agrees
+        if any(vote is None or not agrees(item, *vote) for vote in news):
             return Item.Attention.CHANGED
         return Item.Attention.FLAGGED if self._flags() - self._flags_before else item.attention
 
@@ -199,7 +199,14 @@ class Ledger:
         update_rows(changed_seats, SEAT_FIELDS)
         update_rows(items, ITEM_FIELDS)
         if changes:
-            decisions_changed.send(Decision, campaign=self.campaign, changes=changes, user=user)
+            labels_before = {sheet.item.pk: sheet.label_before for sheet in self}
+            decisions_changed.send(
+                Decision,
+                campaign=self.campaign,
+                changes=changes,
+                user=user,
+                labels_before=labels_before,
+            )
         for round_id in {cell[0] for cell in cells}:
             cells[round_id, "changes", "", 0, 0, 0, min(self.sheets) % LANES] = 1
         tallies_add(cells)

@@ -127,7 +127,7 @@ def _to_repeat(campaign: Campaign, labels: Sequence[str], disputed: bool) -> Cho
     check_size(contents.count())
     columns = ("item__expression__key", "item__text", "data")
     drafts = {
-        (key, text): Draft(key, text, content=data)
+        (key, text, data.get("place")): Draft(key, text, content=data)
         for key, text, data in contents.values_list(*columns)
     }
     reasons = [_("differing votes")] * disputed + [f"“{name}”" for name in names]

@@ -39,6 +39,8 @@ LOOKED_UP_AT_ONCE = 5_000
 def items_add(*, by: Member, campaign: Campaign, source: Source) -> Selection:
     """Add to the open round; during calibration or between rounds, to the reserve."""
     by.require(Ability.CURATE)
+    if campaign.kind != "expression":
+        raise InputError(_("The items of this campaign come from a corpus’s text."))
     choice = choose(by, campaign, source)
     prepare(campaign.project, choice)
     return choice_store(by=by, campaign=campaign, choice=choice)

@@ -12,6 +12,8 @@
 | decided     | by person | one vote  | label      |               | items                      |
 | sample      | selection | band      | admitted   |               | decided items              |
 | undealt     |           |           |            |               | seats not yet assigned     |
+| spans       | annotator | annotator | COUNTS     |               | see `kinds.sentences`      |
+| categories  | annotator | annotator | checksum   | checksum      | spans that both marked     |
 | changes     |           |           |            |               | transactions, for pollers  |
 
 Counts that every judgement would touch are split by item into lanes, numbered in their last free
@@ -37,7 +39,7 @@ WORK = (*Assignment.State.values, "timed", "milliseconds", "revised")
 STATES = tuple(Item.State.values)
 ATTENTIONS = tuple(Item.Attention.values)
 # These would tell someone about labels; the others only about progress.
-REVEALING = ("pair", "coincidence", "versus", "decided", "sample")
+REVEALING = ("pair", "coincidence", "versus", "decided", "sample", "spans", "categories")
 # A longer time on one item was a break, and would swamp the mean.
 LONGEST_MILLISECONDS = 300_000
 CELLS_PER_STATEMENT = 500

@@ -114,9 +114,9 @@ class CampaignEndpoint(Endpoint):
 
 
 class Sentences(CampaignEndpoint):
-    serializer_class = answers.SelectionSerializer
+    serializer_class = answers.AddedSerializer
 
-    @extend_schema(request=MoreSentencesSerializer, responses={201: answers.SelectionSerializer})
+    @extend_schema(request=MoreSentencesSerializer, responses={201: answers.AddedSerializer})
     def post(self, request: Request, campaign_id: int) -> Response:
         """Add the sentences that follow in the corpus."""
         loaded = self.loaded(campaign_id)

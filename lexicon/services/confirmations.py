@@ -24,7 +24,9 @@ SUGGESTED_AN_ENTRY = 20
 Move = tuple[dict[str, Any], str, str]
 
 
-def follow_confirmations(campaign: Campaign, changes: Sequence[DecisionChange], **_: Any) -> None:
+def follow_confirmations(
+    campaign: Campaign, changes: Sequence[DecisionChange], labels_before: dict[int, str], **_: Any
+) -> None:
     if campaign.kind != OCCURRENCE:
         return
     rows = Content.objects.filter(item__in=[change.item.pk for change in changes])
@@ -32,7 +34,7 @@ def follow_confirmations(campaign: Campaign, changes: Sequence[DecisionChange], 
     moves: dict[str, list[Move]] = defaultdict(list)
     for change in changes:
         content = contents[change.item.pk]
-        before, after = _standing(campaign, change, content)
+        before, after = _standing(campaign, change, labels_before[change.item.pk], content)
         if before != after:
             moves[content["entry"]].append((content, before, after))
     for entry_id, own in moves.items():
@@ -44,9 +46,11 @@ def follow_confirmations(campaign: Campaign, changes: Sequence[DecisionChange], 
         )
 
 
-def _standing(campaign: Campaign, change: DecisionChange, content: dict[str, Any]) -> list[str]:
+def _standing(
+    campaign: Campaign, change: DecisionChange, before: str, content: dict[str, Any]
+) -> list[str]:
     """An occurrence may be judged in several rounds. The latest decision is the one that counts."""
-    labels = [change.label_before, change.decision.label if change.decision else ""]
+    labels = [before, change.decision.label if change.decision else ""]
     if campaign.round_number > 1:
         same = campaign.items.filter(content__data__place=content["place"]).exclude(label="")
         if latest := same.exclude(pk=change.item.pk).order_by("pk").last():

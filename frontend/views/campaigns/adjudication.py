@@ -1,5 +1,6 @@
 """The adjudication queue, an item with its votes and thread, and lists of items."""
 
+import json
 from typing import Any
 
 from django.contrib import messages
@@ -21,7 +22,7 @@ from annotation.services.selections import items_add
 from annotation.services.sources import Source
 from frontend.forms.campaigns import ItemFilterForm
 from frontend.views.campaigns import campaign_tab, number_in
-from workspace.errors import UserError
+from workspace.errors import InputError, UserError
 from workspace.models import Ability, Member
 
 PAGE_ROWS = 50
@@ -133,7 +134,8 @@ def _item_context(by: Member, campaign: Campaign, item_id: int) -> dict[str, Any
     return {
         "item": item,
         "evidence": item.content.data,
-        "evidence_template": ITEM_KINDS[campaign.kind].template,
+        "kind": (kind := ITEM_KINDS[campaign.kind]),
+        "labels": kind.offered(campaign, item),
         "questions": [(question, proposed.get(question.name)) for question in scheme.questions],
         "corrections": sorted({s.answers[BOUNDARIES] for s in seats if BOUNDARIES in s.answers}),
         "causes": Decision.Cause.choices,
@@ -150,12 +152,18 @@ def _decide(request: HttpRequest, by: Member, campaign: Campaign, item_id: int) 
         given[question.name] = {str(choice): choice for choice in question.choices}.get(
             typed, typed
         )
+    answers = scheme.relevant(label, given)
+    if "answers" in form:
+        try:
+            answers = dict(json.loads(form["answers"]))
+        except (ValueError, TypeError, RecursionError):
+            raise InputError(_("The marks did not arrive whole. Reload the page.")) from None
     decisions.decision_make(
         by=by,
         campaign=campaign,
         item=item_id,
         label=label.name,
-        answers=scheme.relevant(label, given),
+        answers=answers,
         cause=form.get("cause", ""),
         note=form.get("note", "").strip()[: decisions.MAX_COMMENT],
         version=number_in(request, "version"),

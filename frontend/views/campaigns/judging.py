@@ -15,6 +15,7 @@ from annotation.services import guidelines, queue
 from annotation.services.access import campaign_access, judging_as
 from annotation.services.judgements import current_answers
 from frontend.pages import project_page
+from frontend.templatetags.spans import SPAN_TEXT
 from frontend.views.campaigns import campaign_tab, number_in
 from workspace.models import Member
 
@@ -37,6 +38,7 @@ TEXT = {
     "earlier": _("Your answer so far: {label}"),
     "suggestion": _("The ranker: {n}% likely to be admitted"),
     "boundaries": _("Correct the expression, or leave it as it is"),
+    "save": _("Save and go on"),
     "back": _("Back"),
     "next": _("Next"),
     "no_answer": _("No answer"),
@@ -61,7 +63,7 @@ def judge(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "renderer": static(ITEM_KINDS[campaign.kind].renderer),
         "language": by.project.language,
         "scheme": campaign.scheme_data,
-        "text": TEXT,
+        "text": TEXT | SPAN_TEXT,
         "revising": _revising(by, campaign, number_in(request, "item")),
         "next": {
             "results": queue.next_items(by=by, campaign=campaign, limit=FIRST_ITEMS),
@@ -76,6 +78,7 @@ def judge(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "campaigns/judge.html",
         campaign=campaign,
         config=config,
+        kind=ITEM_KINDS[campaign.kind],
         guideline=guideline,
         guideline_html=guidelines.rendered(guideline.text),
     )

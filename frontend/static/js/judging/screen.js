@@ -33,6 +33,7 @@ const tools = {
     drawItem();
   },
   l: () => {
+    if (!kind.row) return;
     session.setListMode(!session.sheet);
     draw();
   },
@@ -40,6 +41,14 @@ const tools = {
   h: () => $("history-link").click(),
   "?": () => $("help").showModal(),
 };
+
+/** The labels on offer for an item. There are none if its kind gathers the whole answer. */
+const labelsOf = (item) => (kind.answer || !item ? [] : kind.labels?.(item, scheme.labels, text) ?? scheme.labels);
+
+function save() {
+  const answer = session.item && kind.answer(session.item, view);
+  if (answer) commit([session.item], answer);
+}
 
 function choose(label) {
   if (!session.item) return;
@@ -49,7 +58,7 @@ function choose(label) {
 
 function ask() {
   const { current, item, label, answers } = asking;
-  if (!current) return commit([item], { label: label.name, answers: { ...answers, ...kind.answers?.(item) } });
+  if (!current) return commit([item], { label: label.name, answers });
   drawDock();
   $("asking").querySelector("input")?.focus();
   announce([current.prompt || current.name, ...asking.choices.map(({ key, value }) => `${key}: ${value ?? text.no_answer}`)].join(". "));
@@ -74,10 +83,11 @@ function commit(items, answer) {
 }
 
 /** A label can go on a whole sheet only if nothing more must be said of each item. */
-const sweepable = (label) => !kind.answers && !new Questions(scheme, label, null, text).current?.required;
+const sweepable = (label) => !kind.answer && !new Questions(scheme, label, null, text).current?.required;
 
 function sweep(label) {
-  if (session.item && sweepable(label)) commit(session.unanswered, { label: label.name });
+  const fitting = session.unanswered.filter((item) => labelsOf(item).some(({ name }) => name === label.name));
+  if (fitting.length && sweepable(label)) commit(fitting, { label: label.name });
 }
 
 function draw(said = "") {
@@ -95,7 +105,8 @@ function drawItem() {
   drawn = item;
   document.body.classList.toggle("listing", Boolean(sheet));
   $("item").replaceChildren(item ? (sheet ? drawSheet() : kind.draw(item, view)) : "");
-  $("item").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  $("item").querySelector("li[aria-current]")?.scrollIntoView({ block: "nearest" });
+  if (kind.labels) drawLabels(labelsOf(item));
   $("prompt").hidden = !item;
   $("finished").hidden = Boolean(item) || !feed.finished;
   $("fetching").hidden = Boolean(item) || feed.finished;
@@ -104,10 +115,18 @@ function drawItem() {
   drawNotes();
 }
 
+function drawLabels(labels) {
+  $("labels").replaceChildren(...labels.map((label) => {
+    const caption = element("span", {}, element("strong", { dir: "auto" }, label.name),
+      label.description && element("small", { dir: "auto" }, label.description));
+    return keyButton(label.key, caption, () => choose(label));
+  }));
+}
+
 function drawSheet() {
   const rows = session.sheet.map((item, place) => {
     const here = place === session.cursor;
-    const buttons = scheme.labels.map((label) => {
+    const buttons = labelsOf(item).map((label) => {
       const button = keyButton("", label.name, () => {
         session.cursor = place;
         drawItem();
@@ -217,17 +236,18 @@ function actionFor(key, event) {
     const choice = asking.choices.find((each) => each.key === key);
     return choice ? () => reply(choice.value) : { u: goBack, g: tools.g, m: tools.m }[key];
   }
-  const label = scheme.labels.find((each) => each.key === key);
+  if (kind.answer && key === "enter") return !event.target.matches("a, button") && save;
+  const label = labelsOf(session.item).find((each) => each.key === key);
   // On layouts where digits need Shift, the digit itself arrives, and means one item.
   const whole = session.sheet && event.shiftKey && !/\d/.test(event.key);
   return label ? () => (whole ? sweep(label) : choose(label)) : tools[key];
 }
 
-$("labels").append(...scheme.labels.map((label) => {
-  const caption = element("span", {}, element("strong", { dir: "auto" }, label.name),
-    label.description && element("small", { dir: "auto" }, label.description));
-  return keyButton(label.key, caption, () => choose(label));
-}));
+if (kind.answer) {
+  $("labels").append(keyButton("Enter", element("strong", {}, text.save), save));
+  // A clicked button must not keep the focus, or Space and Enter would press it again.
+  document.querySelector(".dock").onmousedown = (event) => event.preventDefault();
+} else drawLabels(scheme.labels);
 $("sweep").append(...scheme.labels.filter(sweepable).map((label) =>
   keyButton(label.key && `Shift+${label.key}`, label.name, () => sweep(label), "small")));
 for (const button of document.querySelectorAll("[data-tool]")) button.onclick = tools[button.dataset.tool];

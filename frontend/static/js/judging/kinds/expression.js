@@ -1,5 +1,5 @@
-// Draws an item that is an expression. Each kind of item has a module with these exports; one that
-// gathers its own answer also exports `answers(item)` and `onKey(event, item, view)`.
+// Draws an item that is an expression. Each kind of item has a module with these exports. It may add
+// `labels(item, all, text)`, or, to gather the whole answer, `answer(item, view)` and `onKey`.
 
 import { element, fill, highlighted } from "../dom.js";
 
