@@ -158,8 +158,12 @@ def _relate(evidence: list[Evidence], expressions: pl.Series, others: pl.DataFra
     )
     asked = pl.DataFrame({"inner": " " + expressions + " "}).with_row_index("row")
     inside = (" " + key + " ").str.extract_many(asked["inner"].unique().to_list(), overlapping=True)
+    likely = key.str.contains_any(expressions.to_list())
+    if len(expressions) == 1:
+        likely = key.str.contains(expressions[0], literal=True)
     longer = (
-        others.with_columns(inner=inside.list.unique())
+        others.filter(likely)
+        .with_columns(inner=inside.list.unique())
         .explode("inner")
         .join(asked, on="inner")
         .filter(pl.col("inner").str.len_bytes() - 2 < key.str.len_bytes())

@@ -59,7 +59,7 @@ def _is_compound(corpus: Corpus, text: pl.Expr) -> pl.Expr:
         counts = keys.counts.reshape(-1, keys.tags)
         if keys.tag_layer == "upos":
             counts = counts[:, corpus.vocabulary("upos").is_in(tags).to_numpy()]
-        known = keys.values.filter(counts.any(axis=1))
+        known = keys.values.filter(pl.Series(counts.sum(axis=1) > 0))
         return known.filter(known.str.len_chars() >= SHORTEST_COMPOUND_PART)
 
     heads, others = words("NOUN"), words("NOUN", "PROPN", "ADJ", "VERB")

@@ -14,8 +14,9 @@ nested_share  the share of this one's occurrences that it accounts for
 A plan without `forms` leaves out `identity`, `form` and the last two.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -87,7 +88,8 @@ def merge_parts(
             found[n] = each if kept.all() else each.only(kept)
     progress(0.4)
     scorer = Scorer(plan, found)
-    texts, scores = in_threads(lambda work: work(), [partial(_texts, plan, scorer), scorer.columns])
+    jobs: list[Callable[[], Mapping[str, Any]]] = [partial(_texts, plan, scorer), scorer.columns]
+    texts, scores = in_threads(lambda job: job(), jobs)
     progress(0.8)
     frame = pl.DataFrame({**texts, "freq": scorer.freq, **scores}, nan_to_null=True)
     if plan.forms:

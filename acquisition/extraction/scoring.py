@@ -128,7 +128,7 @@ class _Parts:
     @cached_property
     def _counts(self) -> dict[tuple[int, int, int], np.ndarray]:
         """By the candidates' length, and the part's start and end."""
-        scorer, counts = self.scorer, {}
+        scorer, counts = self.scorer, dict[tuple[int, int, int], np.ndarray]()
         asked = defaultdict(list)
         for n in (n for n in scorer.words if n > 2):
             for start, end in (part for cut in range(1, n) for part in ((0, cut), (cut, n))):

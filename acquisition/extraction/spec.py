@@ -58,7 +58,7 @@ class RunSpec:
         """Raises InputError, naming the field."""
         for name in data.keys() - _READERS.keys():
             raise InputError(f"a run has no setting “{name}”", field=name)
-        given = {}
+        given: dict[str, Any] = {}
         for name, value in data.items():
             if value is not None and value not in ("", [], ()):
                 try:

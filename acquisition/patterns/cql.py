@@ -145,7 +145,7 @@ class _Parser(Scanner):
     def condition(self, labelled: bool = False) -> s.Condition:
         """`labelled` conditions stand after the pattern, and say which word they test."""
         with self.nested():
-            options = []
+            options: list[s.Condition] = []
             while not options or self.takes(r"\|"):
                 tests = [self.test(labelled)]
                 while self.takes("&"):

@@ -64,7 +64,7 @@ def parse_xml_patterns(text: str, name: str) -> list[s.Pattern]:
     # The text is already decoded, so whatever encoding it declares no longer holds.
     root = parse_xml(re.sub(r"<\?xml\s.*?\?>", "", text, count=1).encode(), name)
     if root.tag not in ("patterns", "pat"):
-        raise InputError(f"expected <patterns>, found <{root.tag}>", name, root.sourceline)
+        raise InputError(f"expected <patterns>, found <{root.tag!s}>", name, root.sourceline)
     tops = [root] if root.tag == "pat" else _children(root)
     return [s.Pattern(_node(top, name, 0), line=top.sourceline) for top in tops]
 
@@ -85,10 +85,10 @@ def _node(element: "Element", name: str, depth: int) -> s.Node:
         if element.tag not in ("pat", "either"):
             advice = 'write <w lemma="back:a.lemma"/>' if element.tag == "backw" else ""
             raise ValueError(
-                f"<{element.tag}> is unknown; {advice or 'use <pat>, <either> or <w>'}"
+                f"<{element.tag!s}> is unknown; {advice or 'use <pat>, <either> or <w>'}"
             )
         if unknown := options.keys() - {"id", "repeat", "ignore", "anchor_start", "anchor_end"}:
-            raise ValueError(f"<{element.tag}> has no attribute “{min(unknown)}”")
+            raise ValueError(f"<{element.tag!s}> has no attribute “{min(unknown)}”")
         items = [_node(child, name, depth + 1) for child in _children(element)]
         node = s.Either(tuple(items)) if element.tag == "either" else s.series_of(items)
         items = [_with_options(node, options)]
@@ -110,7 +110,7 @@ def _word(element: "Element", options: Mapping[str, str]) -> s.Word:
     ]
     for child in _children(element):
         if child.tag != "neg":
-            raise ValueError(f"<w> may hold only <neg>, not <{child.tag}>")
+            raise ValueError(f"<w> may hold only <neg>, not <{child.tag!s}>")
         tests += [s.Not(_test(str(key), str(value))) for key, value in child.attrib.items()]
     return s.Word(s.all_of(tests))
 

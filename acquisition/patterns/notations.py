@@ -31,9 +31,10 @@ def parse_patterns(
 
         patterns = parse_xml_patterns(text, name or "the pattern")
     else:
-        lines = [(None, text)] if name is None else list(enumerate(text.splitlines(), 1))
+        lines: list[tuple[int | None, str]] = [(None, text)]
         if name is not None:
-            lines = [(n, line) for n, line in lines if line.strip()[:1] not in ("", "#")]
+            numbered = enumerate(text.splitlines(), 1)
+            lines = [(n, line) for n, line in numbered if line.strip()[:1] not in ("", "#")]
         signs = (_TEXTUAL_ONLY, _TEXTUAL_BARE) if name else (_TEXTUAL_ONLY,)
         textual = _DECLARED_TEXTUAL.search(text) or any(
             sign.search(_QUOTED.sub('""', line)) for _, line in lines for sign in signs

@@ -70,7 +70,12 @@ class Lines:
             while len(rows):
                 prints[rows] = extend(prints[rows], self.eight(np.minimum(starts + done, last)))
                 going = np.flatnonzero(lengths > (done := done + 8))
-                rows, starts, lengths, last = rows[going], starts[going], lengths[going], last[going]
+                rows, starts, lengths, last = (
+                    rows[going],
+                    starts[going],
+                    lengths[going],
+                    last[going],
+                )
         return prints
 
     def find(self, text: bytes) -> np.ndarray:
@@ -104,7 +109,9 @@ class Values(Generic[Table]):
         missed = np.flatnonzero(self._cached_prints.take(slots) != prints)
         rows = self._cached_rows.take(slots)
         if len(missed):
-            distinct, first, places = np.unique(prints[missed], return_index=True, return_inverse=True)
+            distinct, first, places = np.unique(
+                prints[missed], return_index=True, return_inverse=True
+            )
             first = missed[first]
             with self._lock:
                 found = self._look_up(distinct, lines.data, bounds[0][first], bounds[1][first])
@@ -120,7 +127,9 @@ class Values(Generic[Table]):
         self, prints: np.ndarray, data: bytes, starts: np.ndarray, lengths: np.ndarray
     ) -> np.ndarray:
         known, before = self._rows, len(self._rows)
-        found = np.array([known.setdefault(each, len(known)) for each in prints.tolist()], np.uint32)
+        found = np.array(
+            [known.setdefault(each, len(known)) for each in prints.tolist()], np.uint32
+        )
         if (new := found >= before).any():
             spans = zip(starts[new].tolist(), (starts + lengths)[new].tolist(), strict=True)
             self.table = self._grow(self.table, [data[start:end].decode() for start, end in spans])

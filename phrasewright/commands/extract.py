@@ -152,8 +152,8 @@ def _specification(args: argparse.Namespace) -> RunSpec:
     # Files lose their duplicates as they are read; an index keeps them, to be skipped.
     settings["skip_duplicates"] = args.drop_duplicates
     if path := args.pattern_path:
-        settings["pattern_file"] = decode(path.read_bytes(), path.name)
-        parse_patterns(settings["pattern_file"], path.name)  # so that errors name the file
+        settings["pattern_file"] = text = decode(path.read_bytes(), path.name)
+        parse_patterns(text, path.name)  # so that errors name the file
     if args.stop_list in ("default", "none"):
         settings["stop_words"] = args.stop_list == "default"
     elif args.stop_list:
