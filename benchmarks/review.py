@@ -9,6 +9,7 @@ import os
 import secrets
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -88,12 +89,11 @@ def compare(loops: dict[str, Iterator[int]]) -> None:
     base = median(next(iter(seconds.values()))[WARM_UP:])
     for name, times in seconds.items():
         assert len(set(items[name])) == ROUNDS + 1
-        print(
-            f"{name}: {spread(times[WARM_UP:])}; first row / this = {base / median(times[WARM_UP:]):.2f}"
-        )
+        kept = times[WARM_UP:]
+        print(f"{name}: {spread(kept)}; first row / this = {base / median(kept):.2f}")
 
 
-def timed(action: Callable[[], Any], times: int = 40) -> str:
+def timed(action: Callable[[], Any], times: int = 20) -> str:
     seconds = []
     for _ in range(times):
         started = time.perf_counter()
@@ -127,9 +127,7 @@ def scale(args: argparse.Namespace) -> None:
         )
         for path in ("agreement/", "judgements/", "items/", "adjudication/groups/"):
             address = f"/api/v1/campaigns/{many['campaign']}/{path}"
-            print(
-                f"{path} {timed(lambda address=address: call(large.port, many['lead'], address), 20)}"
-            )
+            print(path, timed(partial(call, large.port, many["lead"], address)))
 
 
 def main() -> None:

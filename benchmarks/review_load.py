@@ -41,7 +41,8 @@ class Load:
         return started["id"]
 
     def upload(self, corpus: Path) -> int:
-        head = f'--cut\r\nContent-Disposition: form-data; name="file"; filename="{corpus.name}"\r\n\r\n'
+        field = f'form-data; name="file"; filename="{corpus.name}"'
+        head = f"--cut\r\nContent-Disposition: {field}\r\n\r\n"
         form = b"".join([head.encode(), corpus.read_bytes(), b"\r\n--cut--\r\n"])
         data = ("multipart/form-data; boundary=cut", form)
         return self.finished(self.lead(f"projects/{self.seeded['project']}/corpora/", data=data))
