@@ -8,9 +8,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
-from tests.support import ROOT
+import psutil
+
+from tests.support import ROOT, unavailable
 
 
 def free_port():
@@ -27,12 +30,25 @@ def wait_until(condition, what, seconds=90):
     return result
 
 
+def gone(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                return False
+    return True
+
+
 def postgres_folder():
     """Debian keeps the server's programs off the PATH."""
     initdb = shutil.which("initdb") or max(
         Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
     )
     return initdb and Path(initdb).resolve().parent
+
+
+def require_team_servers():
+    if not (postgres_folder() and shutil.which("redis-server")):
+        unavailable("Postgres and Redis are not both installed")
 
 
 class Server:
@@ -74,6 +90,9 @@ class Server:
 
     def __exit__(self, *error):
         self.stop()
+        self.discard()
+
+    def discard(self):
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
@@ -99,6 +118,17 @@ class Postgres(Server):
         options = ["-p", self.port, "-k", "", "-h", "127.0.0.1", *([] if self.durable else ["-F"])]
         command = [postgres_folder() / "postgres", "-D", self.folder / "data", *options]
         self.launch(command, "ready to accept connections", cwd=self.folder, **self.account)
+
+    def kill(self):
+        """With its backends: one that lived on would keep a new server from starting."""
+        server = psutil.Process(self.process.pid)
+        server.suspend()  # so that it starts no more of them
+        backends = server.children()
+        for backend in backends:
+            with suppress(psutil.NoSuchProcess):
+                backend.kill()
+        super().kill()
+        wait_until(lambda: gone(backends), "Postgres's backends to end")
 
     def stop(self):
         self.process.send_signal(2)  # a fast shutdown: SIGTERM would wait for every client

@@ -51,7 +51,7 @@ class Caller:
         self.client, self.project = APIClient(SERVER_NAME="localhost"), project
         self.client.force_authenticate(User.objects.get(username=username))
 
-    def send(self, method, path, **body):
+    def send(self, method, path, /, **body):
         from workspace.jobs.running import job_run, unclaimed
 
         path = "/api/v1/" + path.replace("~/", f"projects/{self.project}/")
@@ -113,7 +113,11 @@ def _acquire(manager):
     pattern = '[upos="ADJ"] [upos="NOUN"]'
     manager.post("~/patterns/", name="Pairs", text=pattern)
     run = manager.post("~/runs/", corpora=[corpus], patterns=[pattern], count_tables=[table])["id"]
-    manager.post("~/studies/", method="meaning", run=run)
+    source = upload("en.txt", "red tape\nred sand\nwet sand\n")
+    target = upload("fr.txt", "paperasse\nsable rouge\nsable mouillé\n")
+    manager.post(
+        "~/studies/", method="translations", source=source, target=target, target_language="fr"
+    )
     return corpus, run
 
 
