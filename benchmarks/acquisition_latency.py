@@ -45,8 +45,12 @@ def time_run(corpus: Corpus, name: str, spec: RunSpec) -> None:
     frame = extract(plan)
     print(f"{name}: {frame.height:,} candidates in {time.perf_counter() - start:.1f} s")
     ranks = [rank for rank in RANKS if rank < frame.height]
-    rows = [frame.select("expression", "pos").row(rank) for rank in ranks]
-    show("  concordance", lambda row: candidate_concordance(plan, *row, View()), rows)
+    rows = [frame.select("expression", "pos", "freq").row(rank) for rank in ranks]
+    show(
+        "  concordance",
+        lambda row: candidate_concordance(plan, row[0], row[1], View(), row[2]),
+        rows,
+    )
     show("  evidence", lambda rank: candidate_evidence(plan, frame, [rank]), ranks)
 
 

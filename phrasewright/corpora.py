@@ -1,7 +1,6 @@
 """The CORPUS arguments of the file commands: files, folders and indexes."""
 
 import argparse
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,11 +11,14 @@ from acquisition.patterns.syntax import PatternError
 from phrasewright.reading import add_read_options, print_notes, read_options
 from phrasewright.terminal import progress_bar
 from workspace.errors import InputError
+from workspace.files import scratch_folder
 
 
-def add_corpus_arguments(parser: argparse.ArgumentParser, indexes: bool = True) -> None:
+def add_corpus_arguments(
+    parser: argparse.ArgumentParser, indexes: bool = True, count: str = "+"
+) -> None:
     kinds = "a file, a folder or an index" if indexes else "a file or a folder"
-    parser.add_argument("corpus", nargs="+", type=Path, metavar="CORPUS", help=kinds)
+    parser.add_argument("corpus", nargs=count, type=Path, metavar="CORPUS", help=kinds)
     add_read_options(parser)
 
 
@@ -56,10 +58,9 @@ def opened(
     if not files:
         yield corpora
         return
-    # Windows cannot delete a file that is still mapped.
-    with tempfile.TemporaryDirectory(prefix="phrasewright-", ignore_cleanup_errors=True) as scratch:
+    with scratch_folder() as scratch:
         for number, group in enumerate([[file] for file in files] if separately else [files]):
-            folder = index_files(group, Path(scratch, str(number)), args, columns).folder
+            folder = index_files(group, scratch / str(number), args, columns).folder
             name = group[0].resolve().name if len(group) == 1 else "the corpus"
             corpora.append(Corpus.open(folder, name))
         yield corpora

@@ -65,6 +65,10 @@ class View:
     sample: int | None = None
     seed: int = 0
 
+    @property
+    def in_corpus_order(self) -> bool:
+        return self.sort == "corpus" and not self.sample
+
     def __post_init__(self) -> None:
         if self.sort not in SORTS:
             raise InputError(f"sort by one of {', '.join(SORTS)}", field="sort")
@@ -143,9 +147,8 @@ def search(
     view: View,
     mode: str = "all",
     overlap: bool = True,
-    quick: bool = False,
 ) -> tuple[Concordance, int]:
-    """The matches, and how many positions were searched: all, unless `quick` found enough."""
+    """The matches, and how many positions were searched: all, unless the view needs fewer."""
     if mode not in MODES or (mode == "all" and not overlap):
         cause = "the match mode is all, longest or shortest; only the last two can avoid overlaps"
         raise InputError(cause, field="mode")
@@ -157,7 +160,7 @@ def search(
     for shard, matches in zip(corpus.shards, results, strict=True):
         pieces.append(matches)
         found, searched = found + sum(each.shape[1] for each in matches.values()), shard.stop
-        if quick and found >= view.offset + view.limit and searched > QUICK_WORDS:
+        if view.in_corpus_order and found >= view.offset + view.limit and searched > QUICK_WORDS:
             break
     return Concordance(corpus, merge_matches(pieces).values(), view), searched
 
@@ -166,8 +169,7 @@ def pattern_concordance(
     corpus: Corpus, patterns: Sequence[str], view: View, mode: str = "all", overlap: bool = True
 ) -> Page:
     """A page of matches. With a small limit it is also a pattern editor's preview."""
-    quick = view.sort == "corpus" and not view.sample
-    concordance, searched = search(corpus, patterns, view, mode, overlap, quick)
+    concordance, searched = search(corpus, patterns, view, mode, overlap)
     page = concordance.page()
     if searched < corpus.size:
         page["total"], page["exact"] = round(page["total"] * corpus.size / searched), False
@@ -176,10 +178,19 @@ def pattern_concordance(
     return page
 
 
-def candidate_concordance(plan: Plan, expression: str, pos: str, view: View) -> Page:
-    """The occurrences that a run counted for one of its candidates."""
-    found = of_candidates(plan, pl.Series([expression]), pl.Series([pos]))
-    return Concordance(plan.corpus, (each.positions for each in found), view).page()
+def candidate_concordance(
+    plan: Plan, expression: str, pos: str, view: View, freq: int | None = None
+) -> Page:
+    """The occurrences that a run counted for one of its candidates.
+
+    Given the candidate's `freq`, a page in corpus order stops searching once it has its lines.
+    """
+    enough = view.offset + view.limit if freq and view.in_corpus_order else None
+    found = of_candidates(plan, pl.Series([expression]), pl.Series([pos]), enough)
+    page = Concordance(plan.corpus, (each.positions for each in found), view).page()
+    if freq and enough is not None:
+        page["total"] = freq
+    return page
 
 
 def expression_concordance(corpus: Corpus, key: str, view: View) -> Page:

@@ -34,10 +34,18 @@ class Occurrences:
     positions: np.ndarray  # a row for each word, a column for each occurrence
 
 
-def of_candidates(plan: Plan, expressions: pl.Series, tags: pl.Series) -> list[Occurrences]:
-    """What the run counted for these candidates."""
+def of_candidates(
+    plan: Plan, expressions: pl.Series, tags: pl.Series, enough: int | None = None
+) -> list[Occurrences]:
+    """What the run counted for these candidates, or at least the first `enough` of it."""
     wanted, owners = _encode(plan.keys, expressions, tags)
-    return _collected(locate(plan, wanted), owners, plan.corpus)
+    pieces, count = [], 0
+    for located in locate(plan, wanted):
+        pieces.append(located)
+        count += sum(len(rows) for rows, _ in located.values())
+        if enough is not None and count >= enough:
+            break
+    return _collected(pieces, owners, plan.corpus)
 
 
 def of_keys(corpus: Corpus, expressions: pl.Series) -> list[Occurrences]:

@@ -171,5 +171,9 @@ def unmatched_values(corpus: Corpus, patterns: Sequence[s.Pattern]) -> list[str]
                 value for value in by_folded if value.startswith(typed) or typed in value.split("|")
             ]
             note = f"No word has {layer} “{part.text}”."
-            notes.append(f"{note} Did you mean “{by_folded[close[0]]}”?" if close else note)
+            if close:
+                note += f" Did you mean “{by_folded[close[0]]}”?"
+            elif layer == "upos":
+                note += " It holds tags such as NOUN and VERB; a corpus's own tags are in xpos."
+            notes.append(note)
     return list(dict.fromkeys(notes))

@@ -45,8 +45,7 @@ def run(args: argparse.Namespace) -> None:
         columns = frozenset({"word", "space_after", "surface", *layers_used(patterns)})
         with output(args.output) as stream, opened(args.corpus, args, columns) as corpora:
             corpus = combine(corpora, args.language, args.drop_duplicates)
-            quick = view.sort == "corpus" and not view.sample
-            found, _ = search(corpus, args.patterns, view, args.mode, args.overlap, quick)
+            found, _ = search(corpus, args.patterns, view, args.mode, args.overlap)
             shown, write = min(found.total, view.limit), _aligned if stream.isatty() else _tsv
             if write is _tsv:
                 stream.write(b"left\tmatch\tright\tdocument\tsentence\n")

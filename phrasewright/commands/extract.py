@@ -11,6 +11,7 @@ Examples:
 
 import argparse
 import io
+import re
 from contextlib import ExitStack
 from dataclasses import fields
 from pathlib import Path
@@ -99,10 +100,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=CANDIDATE_FORMATS, help="default: by the name after -o, else tsv")
     add_output_option(parser)
     add_count_options(parser)
-    add_corpus_arguments(parser)
+    add_corpus_arguments(parser, count="*")
 
 
 def run(args: argparse.Namespace) -> None:
+    # --pattern takes any number of values, so it also swallows the corpora that follow it.
+    while len(args.patterns or ()) > 1 and not re.search(r"""[\[\"']""", args.patterns[-1]):
+        args.corpus.insert(0, Path(args.patterns.pop()))
+    if not args.corpus:
+        raise InputError("name a CORPUS: a file, a folder or an index")
     with pointing_at_faults(), ExitStack() as stack:
         spec, file_format = _specification(args), candidate_format(args.format, args.output)
         stream = stack.enter_context(output(args.output))

@@ -93,6 +93,12 @@ def test_the_match_modes_of_mwetoolkit(command, name):
     assert sorted(row["expression"].replace(" ", "_") for row in rows) == sorted(expected)
 
 
+def test_the_corpus_may_follow_several_patterns(command):
+    path = shared("data/ud-english-pud/en_pud-ud-test.conllu.gz")
+    rows = command("extract", "--pattern", '"Hong" "Kong"', '"New" "York"', path)
+    assert {row["expression"] for row in rows} == {"hong kong", "new york"}
+
+
 def test_a_concordance(command):
     path = shared("data/ud-english-pud/en_pud-ud-test.conllu.gz")
     rows = command("concordance", path, "--pattern", '[lemma="take"] "place"')

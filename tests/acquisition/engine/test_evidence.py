@@ -53,6 +53,14 @@ def test_evidence_and_concordances_find_what_the_run_counted(corpus, settings):
         )
 
 
+def test_a_known_frequency_shortens_the_search_but_not_the_page(corpus):
+    plan = plan_run(RunSpec(ngrams=(2, 2), sort="freq"), [corpus])
+    expression, pos, freq = extract(plan).select("expression", "pos", "freq").row(0)
+    for view in (View(2, 3), View(freq - 1), View(limit=3, sort="left"), View(sample=4)):
+        whole = candidate_concordance(plan, expression, pos, view)
+        assert whole["lines"] and candidate_concordance(plan, expression, pos, view, freq) == whole
+
+
 def test_variants_record_gaps_and_order(tmp_path):
     made = "made/make/VERB/0/root a/a/DET/3/det decision/decision/NOUN/1/obj"
     corpus = index_of(tmp_path, [made, made, "Decisions/decision/NOUN/2/obj made/make/VERB/0/root"])
