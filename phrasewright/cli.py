@@ -1,6 +1,7 @@
 """The `phrasewright` command line."""
 
 import argparse
+import gc
 import importlib
 import os
 import pkgutil
@@ -39,7 +40,12 @@ def main(argv: Sequence[str] | None = None) -> None:
     argv = sys.argv[1:] if argv is None else argv
     # Loading only the command asked for keeps the others' libraries out of its start-up time.
     wanted = [name for name in argv[:1] if name in COMMANDS]
-    args = build_parser(wanted or COMMANDS).parse_args(argv)
+    # Imports make many objects and no garbage, so the collector need never look at them.
+    gc.disable()
+    parser = build_parser(wanted or COMMANDS)
+    gc.freeze()
+    gc.enable()
+    args = parser.parse_args(argv)
     try:
         args.run_command(args)
         sys.stdout.flush()

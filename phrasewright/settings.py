@@ -67,6 +67,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "frontend.middleware.ShowRefusals",
+    "workspace.middleware.DatabaseOutage",
 ]
 ROOT_URLCONF = "phrasewright.urls"
 TEMPLATES = [

@@ -20,6 +20,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("lexicon.api.urls")),
     path("", include("lexicon.api.identify_urls")),
     path("", include("frontend.sample.api")),
+    path("", include("frontend.transfer.api")),
     re_path(r"^.*/$", unknown_path),
 ]
 

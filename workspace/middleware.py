@@ -1,10 +1,13 @@
 """Refusing what no view should have to look at."""
 
+import logging
 from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.deprecation import MiddlewareMixin
 from rest_framework.throttling import SimpleRateThrottle
 
 from workspace.models.accounts import digest
@@ -43,6 +46,16 @@ class RequestLimits:
             if not UploadRate().allow_request(request, None):  # type: ignore[arg-type]
                 return _refusal(f"At most {UPLOADS_A_MINUTE} uploads a minute are taken.", 429)
         return self.get_response(request)
+
+
+class DatabaseOutage(MiddlewareMixin):
+    """Tell a client that trying again may help, and that nothing was acknowledged."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, OperationalError) or not request.path.startswith("/api/"):
+            return None
+        logging.getLogger(__name__).warning("The database failed: %s", error)
+        return _refusal("The database is busy, full or out of reach. Try again shortly.", 503)
 
 
 def _refusal(detail: str, status: int) -> JsonResponse:

@@ -64,6 +64,9 @@ class NewRunSerializer(serializers.Serializer[Any]):
     order = _strings("Labels, in the order in which their words make the expression.")
     key = serializers.ChoiceField(KEYS, required=False)
     by_pos = _flag("Tell candidates apart by their tags too.")
+    tags = serializers.ChoiceField(
+        ["upos", "xpos"], required=False, help_text="The layer that gives candidates their `pos`."
+    )
     keep_case = _flag("Tell candidates apart by letter case too.")
     language = serializers.CharField(required=False, help_text="By default, the corpora's.")
     skip_duplicates = _flag("Count a repeated sentence once.")

@@ -18,7 +18,7 @@ from acquisition.services.indexes import corpora_named, corpora_open
 from acquisition.services.known import KEY_SOURCES
 from acquisition.services.word_lists import word_list_keys, word_list_named
 from acquisition.tasks.runs import run_extraction
-from workspace.files import remove
+from workspace.files import remove, staged
 from workspace.jobs import job_cancel, job_start
 from workspace.models import Ability, Member, Queue
 from workspace.validation import save_valid
@@ -86,7 +86,8 @@ def run_create(
         save_valid(run, "name")
         run.corpora.set(chosen)
         run.folder.mkdir(parents=True, exist_ok=True)
-        run.settings_file.write_text(json.dumps(plan.spec.to_json()))
+        with staged(run.settings_file) as draft:
+            draft.write_text(json.dumps(plan.spec.to_json()))
         run.job = job_start(
             run_extraction,
             project=project,

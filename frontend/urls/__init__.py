@@ -12,5 +12,6 @@ urlpatterns = [
         "learning",
         "lexicon",
         "identify",
+        "transfer",
     ]
 ]

@@ -1,20 +1,13 @@
 """Every URL, method and kind of caller, against `table.txt`."""
 
-from pathlib import Path
-
 import pytest
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from tests.access.world import fill, furnish, routes
+from tests.access.world import TABLE, fill, furnish, routes
 from workspace.services.projects import project_create
 
-LINES = Path(__file__).with_name("table.txt").read_text().splitlines()
-TABLE = {
-    route: (look, change)
-    for look, change, route in (line.split() for line in LINES if line and line[0] != "#")
-}
 MEMBERS = {"manager", "lexicographer", "ann", "reader"}
 # Written out here, and not taken from the product's own table of roles.
 WHO = {

@@ -1,6 +1,7 @@
 """A project with one of everything, made through the API, and every URL that leads into it."""
 
 import re
+from pathlib import Path
 
 from django.urls import get_resolver
 
@@ -8,6 +9,11 @@ from lexicon.models import Entry
 from tests.learning_samples import PATTERN, conllu, parallel_lines, sentences, upload
 from workspace.models import Job
 
+LINES = Path(__file__).with_name("table.txt").read_text().splitlines()
+TABLE = {
+    route: (look, change)
+    for look, change, route in (line.split() for line in LINES if line and line[0] != "#")
+}
 WORDNET = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">
 <LexicalResource xmlns:dc="https://globalwordnet.github.io/schemas/dc/">

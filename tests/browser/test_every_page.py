@@ -1,0 +1,44 @@
+"""Every page, light on a desktop and dark on a phone. SCREENSHOTS=folder keeps pictures."""
+
+import os
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.access.world import TABLE, fill, furnish
+
+PAGES = [route for route, (look, _) in TABLE.items() if look != "-" and "/api/" not in route]
+LOOKS = {
+    "desktop": {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"},
+    "phone": {"viewport": {"width": 390, "height": 800}, "color_scheme": "dark"},
+}
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_no_page_has_a_serious_accessibility_fault_or_scrolls_sideways(
+    look, team, api, browse, pages, run_jobs
+):
+    judges = {"ann": api(team.ann), "bob": api(team.bob)}
+    ids = furnish(api(team.manager), team.project, judges, run_jobs)
+    tabs = {member: browse(member, "/", **LOOKS[look]) for member in (team.manager, team.ann)}
+    faults, seen = [], 0
+    for route in PAGES:
+        member, path = team.ann if "/judge/" in route else team.manager, fill(route, ids)
+        answer = pages(member).get(path)
+        if answer.streaming or not answer.content.lstrip().startswith(b"<!doctype"):
+            continue  # a download, a redirect or a part of a page
+        tab, seen = tabs[member], seen + 1
+        tab.goto(path)
+        if folder := os.environ.get("SCREENSHOTS"):
+            tab.wait_for_timeout(300)
+            tab.screenshot(path=Path(folder, f"{look}{path.replace('/', '-')}.png"))
+        if tab.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            faults.append(f"{route} scrolls sideways")
+        faults += [
+            f"{route}: {found['id']} at {found['nodes'][0]['target']}"
+            for found in Axe().run(tab).response["violations"]
+            if found["impact"] in ("serious", "critical")
+        ]
+    assert seen > len(PAGES) / 2
+    assert not faults, "\n".join(faults)
