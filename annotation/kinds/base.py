@@ -48,7 +48,7 @@ class ItemKind:
         given: Answers,
         votes: Sequence[Assignment],
     ) -> Answers:
-        """Questions that the adjudicator left open keep the votes' answer, where it still applies."""
+        """A question that the adjudicator left open keeps the votes' answer, if it applies."""
         given = self.checked_answers(campaign, item, label, given, complete=False)
         voted = self.merged_answers(campaign, label, votes)
         return campaign.scheme.relevant(label, voted | given) | given if given else voted

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
@@ -21,6 +19,7 @@ from annotation.spans.answers import spans_in
 from annotation.spans.handover import FORMS, Marked, Origin, conllu_files, hand_over
 from annotation.spans.span import Span
 from workspace.errors import InputError
+from workspace.files import scratch_folder
 from workspace.models import Ability, Member
 
 _NUMBER = "item__content__data__sentence"
@@ -81,9 +80,9 @@ def campaign_text(
         ]
         for data in copies.values()
     )
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with scratch_folder() as folder:
         blocks = blocks_of(sentences, campaign.name)
-        index = build_index(blocks, Path(folder), language=campaign.project.language)
+        index = build_index(blocks, folder / "index", language=campaign.project.language)
         yield Origin(index), {n: spans[old] for n, old in enumerate(copies) if old in spans}
 
 

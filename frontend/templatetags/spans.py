@@ -17,7 +17,7 @@ SPAN_TEXT = {
     ),
     "needs_category": _("Give the selected words a category first, or press Esc."),
     "select_first": _("Select some words first."),
-    "preannotated": _("The marks were proposed by a program: check them, and look for others."),
+    "preannotated": _("These marks are only proposals: check them, and look for others."),
     "remove": _("Remove"),
     "removed": _("Removed"),
     "other_sense": _("In another sense"),

@@ -4,7 +4,6 @@ import html
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from acquisition.analysis import load_analyser
 from acquisition.corpus.build import build_index
@@ -12,6 +11,7 @@ from acquisition.corpus.tokens import Token, blocks_of
 from annotation.spans.cupt import lines_of, sources_of
 from lexicon.identification.identifier import Identifier
 from workspace.errors import InputError
+from workspace.files import scratch_folder
 
 SEPARATOR = " ||| "
 # Moses takes the logarithm of a score, so these stand for 0 and 1.
@@ -44,8 +44,8 @@ def _holding(phrases: list[str], identifier: Identifier, analyser: str | None) -
         [Token(form)._replace(**dict(zip(layers, next(rows), strict=True))) for form in words]
         for words in forms
     )
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with scratch_folder() as folder:
         blocks = blocks_of(sentences, "phrases")
-        corpus = build_index(blocks, Path(folder), language=identifier.language.code)
+        corpus = build_index(blocks, folder / "index", language=identifier.language.code)
         spans = [each for outcome in identifier.outcomes(corpus) for each in outcome.spans()]
     return {phrase for phrase, found in zip(phrases, spans, strict=True) if found}

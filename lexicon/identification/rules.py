@@ -73,7 +73,8 @@ def _weigh(
         possible &= plain | licensed | has_verb
         possible &= (len(words) > 1) | (present & FUNCTION_WORDS == 0)
     phrasal = has_verb & (len(words) == 2) & (present & _PARTICLE > 0)
-    phrasal &= ~patterns.prepositional[pattern]
+    # A headword like "according to" is not cited as a verb is.
+    phrasal &= ~patterns.prepositional[pattern] & ~patterns.frozen[patterns.starts[pattern]]
 
     attached, parse = np.zeros(len(gap), bool), np.zeros(len(gap), np.float32)
     parsed = attached
@@ -86,6 +87,9 @@ def _weigh(
         )
         if len(words) == 2:
             attached |= has_verb & fits & ~phrasal & ~reordered & _conjoined(text, words)
+        else:
+            # In "take care of", the preposition hangs on its own object.
+            attached |= plain & links.near & parsed
         parse = np.where(attached, CONNECTED, UNRELATED * (parsed & ~links.near))
         loosely = fits & links.near & ~reordered & (licensed | ~phrasal | (gap <= 1))
         possible &= plain | attached | loosely | ~parsed

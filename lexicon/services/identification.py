@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -31,7 +30,7 @@ from lexicon.services.confirmations import track_records
 from lexicon.services.finding import approved_documents
 from lexicon.services.matches import known_version
 from workspace.errors import ConflictError, InputError
-from workspace.files import remove, staged
+from workspace.files import remove, scratch_folder, staged
 from workspace.jobs import job_access
 from workspace.jobs.kinds import job_kind
 from workspace.jobs.services import job_start
@@ -68,12 +67,12 @@ def text_identify(*, by: Member, text: str) -> list[dict[str, Any]]:
         raise InputError(cause % f"{MAX_PASTED_CHARACTERS:,}", field="text")
     language = by.project.language
     options = ReadOptions(language=language, format="text", keep_other_languages=True)
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        file = Path(folder, "text")
+    with scratch_folder() as folder:
+        file = folder / "text"
         file.write_text(text.replace("\0", " "), "utf-8-sig", errors="replace", newline="")
         try:
             blocks = read_files([(file, "text")], options)
-            corpus = build_index(blocks, Path(folder, "index"), language=language)
+            corpus = build_index(blocks, folder / "index", language=language)
         except InputError as error:
             raise InputError(error.cause, field="text") from None
         outcomes = identifier.outcomes(corpus, records=track_records(by), senses=True)

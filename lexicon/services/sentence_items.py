@@ -10,7 +10,7 @@ from acquisition.corpus.display import render
 from annotation.kinds import sentences
 from annotation.services.sources import Choice, Draft
 from annotation.spans.answers import as_answers, checked_categories
-from annotation.spans.span import Span, as_category
+from annotation.spans.span import ANY_CATEGORY, Span, as_category
 from lexicon.identification.identifier import annotations_in
 from lexicon.identification.stored import marked_in
 from lexicon.identification.text import Text
@@ -42,11 +42,8 @@ def sentences_chosen(by: Member, source: TextSource) -> Choice:
     if not len(numbers):
         raise InputError(_("These sentences all have over %d words.") % MAX_SENTENCE_WORDS)
     text = Text(opened, numbers)
-    proposed, proposer = _preannotation(by, source, text)
-    given = source.categories
-    if not given and source.preannotation not in ("", LEXICON):
-        given = sorted({span.category for spans in proposed for span in spans})
-    categories = checked_categories(given)
+    proposed, proposer, used = _preannotation(by, source, text)
+    categories = checked_categories(source.categories or sorted(used - {ANY_CATEGORY}))
     everywhere = np.arange(text.size)
     words, tags = (text.values(layer, everywhere).to_list() for layer in ("word", "upos"))
     lemmas = opened.keys().values.gather(text.keys).to_list()
@@ -89,21 +86,25 @@ def sentences_chosen(by: Member, source: TextSource) -> Choice:
     return Choice(sentences.SENTENCE, description, drafts, details)
 
 
-def _preannotation(by: Member, source: TextSource, text: Text) -> tuple[list[list[Span]], str]:
-    """Each sentence's proposed spans, and what proposed them."""
+def _preannotation(
+    by: Member, source: TextSource, text: Text
+) -> tuple[list[list[Span]], str, set[str]]:
+    """Each sentence's proposed spans, what proposed them, and the categories that it uses."""
     numbers = text.sentences.tolist()
     if not source.preannotation:
-        return [[] for _number in numbers], ""
+        return [[] for _number in numbers], "", set()
     if source.preannotation == LEXICON:
-        return _by_lexicon(by, text), _("the lexicon")
+        return _by_lexicon(by, text), _("the lexicon"), set()
     if source.preannotation == CORPUS:
         if not (own := annotations_in(text.corpus)):
             raise InputError(_("This corpus has no annotation of its own."), field="preannotation")
-        return [own.get(number, []) for number in numbers], _("the corpus’s own annotation")
+        used = {span.category for spans in own.values() for span in spans}
+        return [own.get(number, []) for number in numbers], _("the corpus’s own annotation"), used
     for found in identifications_of(by):
         if (str(found.job.pk), found.corpus.pk) == (source.preannotation, source.corpus):
             marked = marked_in(found.table, numbers, details=False)
-            return [list(each.spans or ()) for each in marked], f"“{found.job.title}”"
+            used = set(found.table["category"].unique()) if found.learned else set()
+            return [list(each.spans or ()) for each in marked], f"“{found.job.title}”", used
     raise InputError(_("You have no such identification of this corpus."), field="preannotation")
 
 

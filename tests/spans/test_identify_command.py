@@ -1,5 +1,7 @@
 import json
+import random
 
+import numpy as np
 import pytest
 
 from annotation.spans.cupt import read_cupt
@@ -138,3 +140,26 @@ def test_bad_training_text_is_refused_and_leaves_no_file(story, tmp_path, capsys
         main(["identify", str(story), "--train", str(train), "-o", str(tmp_path / "out")])
     assert cause in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_an_encoder_tells_apart_what_nothing_else_can(identify, tmp_path, monkeypatch):
+    nouns = [f"noun{n}ment" for n in range(100)]
+    random.Random(0).shuffle(nouns)
+    events = set(nouns[::5])
+
+    class Encoder:
+        size = 2
+
+        def words(self, sentences):
+            for row, words in enumerate(sentences):
+                yield row, np.array([[w in events, w not in events] for w in words], float)
+
+    def text(name, some):
+        light = list(light_verbs(some, some))[::2]
+        marked = [(s, column * (n in events)) for (s, column), n in zip(light, some, strict=True)]
+        return saved(tmp_path / name, *marked)
+
+    monkeypatch.setattr("lexicon.identification.vectors.load_encoder", lambda name: Encoder())
+    train, gold = text("train.cupt", nouns[:80]), text("gold.cupt", nouns[80:])
+    assert identify(gold, "--train", train) != gold.read_text()
+    assert identify(gold, "--train", train, "--encoder", "stand-in") == gold.read_text()

@@ -82,12 +82,13 @@ COMPUTER = "old//ADJ red//ADJ computer//NOUN off//ADP"
         (f"switch//VERB the//DET very//ADV {COMPUTER}", []),
         (f"switch//VERB the//DET {COMPUTER}", ["switch off"]),
         ("take//VERB that//PRON off//ADP", ["take off"]),
+        ("according/accord/VERB to//ADP us//PRON", ["according to"]),
         ("off//ADP we//PRON take//VERB", []),
     ],
 )
 def test_the_rules_for_phrasal_verbs(find, sentence, expected):
     pairs = "get to,work on,agree on,take on,depend on,lay down,lay in,switch off,take off"
-    assert list(find(sentence, *pairs.split(","))) == expected
+    assert list(find(sentence, "according to", *pairs.split(","))) == expected
 
 
 @pytest.mark.parametrize(
@@ -141,6 +142,11 @@ def test_a_one_word_entry_is_found_unless_a_longer_one_has_its_word(find):
         "x-rays",
         "x-ray tubes",
     ]
+
+
+def test_a_preposition_that_hangs_on_its_object_still_counts(find):
+    sentence = "take//VERB/0/root care//NOUN/1/obj of//ADP/4/case it//PRON/1/obl"
+    assert list(find(sentence, "take care", "take care of")) == ["take care of"]
 
 
 def test_coordinated_objects_share_their_verb(find):
