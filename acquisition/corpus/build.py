@@ -13,6 +13,7 @@ from acquisition.corpus.index import Corpus, is_index
 from acquisition.corpus.keys import normalised
 from acquisition.corpus.tokens import LAYERS, MAX_SENTENCE_WORDS, Block
 from acquisition.languages import get_language
+from acquisition.threads import in_threads
 from workspace.errors import InputError
 from workspace.files import staged
 
@@ -213,8 +214,11 @@ class _Builder:
         starts = sentences["start"].to_numpy()
         for column in self.columns.values():
             column.pad(self.size)
-        for layer in list(self.vocabularies):
-            self._finish_layer(layer, starts, language)
+        list(
+            in_threads(
+                lambda name: self._finish_layer(name, starts, language), [*self.vocabularies]
+            )
+        )
         layers = [name for name in LAYERS if name in self.columns]
         if not self.has_lemmas and "lemma" in layers:
             layers.remove("lemma")

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -51,8 +52,10 @@ def _more_numbers(table: np.ndarray, texts: list[str]) -> np.ndarray:
     return np.append(table, np.array([*map(_number, texts)], np.int32))
 
 
-def _more_texts(unset: Mapping[str, str | None], table: pl.Series, texts: list[str]) -> pl.Series:
-    new = pl.Series([unset.get(text, text) for text in texts], dtype=table.dtype)
+def _more_texts(unset: Mapping[str, str | None], table: pl.Series, texts: list[Any]) -> pl.Series:
+    for written in unset.keys() & texts:
+        texts[texts.index(written)] = unset[written]
+    new = pl.Series(texts, dtype=table.dtype)
     return pl.concat([table, new], rechunk=True)
 
 

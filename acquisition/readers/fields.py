@@ -5,13 +5,14 @@ work in Python. A CSV parser spends most of its time on making and hashing the s
 """
 
 from collections.abc import Callable
+from functools import cache
 from threading import Lock
 from typing import Generic, TypeVar
 
 import numpy as np
 import polars as pl
 
-from acquisition.corpus.arrays import extend
+from acquisition.corpus.arrays import extend, ranges
 
 # What must follow the text, so that eight bytes can be read at any place in it.
 PADDING = b" " * 8
@@ -45,14 +46,20 @@ class Lines:
         """For these lines, a function from a field's number to its bounds."""
         breaks = self._breaks.take(lines)
 
+        @cache
+        def before(number: int) -> np.ndarray:
+            return self._marks[number:].take(breaks)
+
         def bounds(number: int) -> Bounds:
-            starts = self._marks[number:].take(breaks)
-            starts += 1
-            lengths = self._marks[number + 1 :].take(breaks)
-            lengths -= starts
-            return starts, lengths
+            starts = before(number) + 1
+            return starts, before(number + 1) - starts
 
         return bounds
+
+    def texts(self, starts: np.ndarray, lengths: np.ndarray) -> list[str]:
+        """The text of some fields."""
+        with_ends = self.bytes[ranges(starts, lengths + 1)].tobytes()
+        return with_ends.decode().replace("\n", "\t").split("\t")[:-1]
 
     def eight(self, starts: np.ndarray) -> np.ndarray:
         """The eight bytes from each start, as a number."""
@@ -114,7 +121,7 @@ class Values(Generic[Table]):
             )
             first = missed[first]
             with self._lock:
-                found = self._look_up(distinct, lines.data, bounds[0][first], bounds[1][first])
+                found = self._look_up(distinct, lines, bounds[0][first], bounds[1][first])
                 free = np.flatnonzero(self._cached_prints[slots[first]] == _MASKS[8])
                 # The row is written before the print by which another thread will trust it.
                 taken, one_each = np.unique(slots[first[free]], return_index=True)
@@ -124,13 +131,12 @@ class Values(Generic[Table]):
         return rows
 
     def _look_up(
-        self, prints: np.ndarray, data: bytes, starts: np.ndarray, lengths: np.ndarray
+        self, prints: np.ndarray, lines: Lines, starts: np.ndarray, lengths: np.ndarray
     ) -> np.ndarray:
         known, before = self._rows, len(self._rows)
         found = np.array(
             [known.setdefault(each, len(known)) for each in prints.tolist()], np.uint32
         )
         if (new := found >= before).any():
-            spans = zip(starts[new].tolist(), (starts + lengths)[new].tolist(), strict=True)
-            self.table = self._grow(self.table, [data[start:end].decode() for start, end in spans])
+            self.table = self._grow(self.table, lines.texts(starts[new], lengths[new]))
         return found
