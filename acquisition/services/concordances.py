@@ -37,7 +37,9 @@ def pattern_concordance(
 
 def candidate_concordance(*, run: Run, candidate_id: int, view: View) -> dict[str, Any]:
     candidate = candidate_get(run, candidate_id)
-    page = core.candidate_concordance(run_plan(run), candidate["key"], candidate["pos"], view)
+    page = core.candidate_concordance(
+        run_plan(run), candidate["key"], candidate["pos"], view, candidate["freq"]
+    )
     return _with_corpus_ids(page, list(run.corpora.order_by("pk")))
 
 
