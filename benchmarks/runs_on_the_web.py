@@ -102,7 +102,7 @@ def browse(corpus: Path, team: bool) -> None:
     with serving(team) as project:
         print(f"upload and index: {timed(project.upload, corpus)[0]:.1f} s")
         for name, settings in (
-            WORKLOADS | {"2- to 3-grams, twice": {"ngrams": "2:3", "min_freq": 2}}
+            WORKLOADS | {"2- to 4-grams": {"ngrams": "2:4", "min_freq": 2}}
         ).items():
             extracting, run = timed(project.run, settings)
             opening, _ = timed(project.get, f"/runs/{run}/")
@@ -113,9 +113,7 @@ def browse(corpus: Path, team: bool) -> None:
         queries = {
             "sort": lambda: f"ordering={draw.choice([*orderings, 'expression']).strip()}",
             "filter": lambda: f"search={draw.choice(WORDS)}&min_freq={draw.randint(2, 9)}",
-            "page": lambda: (
-                f"ordering=-pmi&page={draw.randint(1, 10_000)}&offset={draw.randint(1, 500_000)}"
-            ),
+            "page": lambda: f"ordering=-pmi&page={(n := draw.randint(1, 10**4))}&offset={50 * n}",
         }
         for name, query in queries.items():
             report(project, f"{name}, page", (f"/runs/{run}/?{query()}" for _ in range(100)))

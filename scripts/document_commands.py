@@ -11,9 +11,9 @@ INTRODUCTION = """\
 
 This page is written from the commands' `--help` by `python -m scripts.document_commands`.
 
-A command that reads files needs no server. A CORPUS is a file, a folder or an index. Results go to \
-standard output unless `-o` names a file, which appears only when it is whole. Bad input gives one \
-message and exit status 2.
+A command that reads files needs no server. A CORPUS is a file, a folder or an index. Results \
+go to standard output unless `-o` names a file, which appears only when it is whole. Bad input \
+gives one message and exit status 2.
 """
 
 

@@ -46,7 +46,7 @@ def prepared(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., list[Any
         usual = all(0 < len(each) <= _LONGEST_LIST for each in lists)
         if not (usual and all(map(_is_plain, given))):
             return list(build(*arguments))
-        shape = tuple(
+        shape: Any = tuple(
             tuple(map(type, each)) if _is_list(each) else type(each) for each in arguments
         )
         queryset, template, sql, slots = compiled(shape)

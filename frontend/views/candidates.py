@@ -33,7 +33,7 @@ def run_table(request: HttpRequest, run_id: int) -> HttpResponse:
     if not run.ready:
         return project_page(request, by, "runs/unfinished.html", run=run)
     selection = table_selection(request, by, run)
-    page = Paginator(selection, PAGE_SIZE).get_page(request.GET.get("page"))  # type: ignore[arg-type]
+    page = Paginator(selection, PAGE_SIZE).get_page(request.GET.get("page"))
     names = ["freq", *candidates.run_measures(run)]
     columns = [_column(name, request, run) for name in names]
     rows = [row | {"figures": [row[name] for name in names]} for row in page.object_list.to_dicts()]  # type: ignore[attr-defined]

@@ -45,7 +45,11 @@ def of_candidate(request: HttpRequest, run_id: int, candidate_id: int) -> HttpRe
     form = ViewForm(request.GET)
     view = form.view() if form.is_valid() else View()
     found = concordances.candidate_concordance(run=run, candidate_id=candidate_id, view=view)
-    context = {"form": form, "run": run, "candidate": candidate_get(run, candidate_id)}
+    context: dict[str, Any] = {
+        "form": form,
+        "run": run,
+        "candidate": candidate_get(run, candidate_id),
+    }
     return project_page(request, by, "runs/concordance.html", **context | _paged(found, view))
 
 
