@@ -1,6 +1,7 @@
 """What a project has learnt. Models, vectors and pauses lie in files beside these rows."""
 
 from pathlib import Path
+from typing import Any
 
 from django.db import models
 
@@ -71,6 +72,10 @@ class Study(ProjectOwned):
     @property
     def ready(self) -> bool:
         return self.report is not None
+
+    @property
+    def findings(self) -> dict[str, Any]:
+        return self.report or {}
 
     @property
     def folder(self) -> Path:

@@ -136,7 +136,7 @@ class SeveralFiles(forms.FileInput):
 
 
 class LogsForm(forms.Form):
-    files = forms.Field(
+    files = forms.Field(  # type: ignore[assignment]
         label=_("Keystroke logs"),
         widget=SeveralFiles,
         help_text=_("Inputlog IDFX, or CSV with the columns typist, key and press (in ms)."),

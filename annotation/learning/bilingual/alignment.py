@@ -59,7 +59,7 @@ def align(source: Corpus, target: Corpus, progress: Progress = unreported) -> np
         numbers.append(places.astype(np.int32))
     known = np.sort(np.concatenate(distinct))
     known = known[np.append(True, known[1:] != known[:-1])]
-    distinct = [np.searchsorted(known, values).astype(np.int32) for values in distinct]
+    distinct = [np.searchsorted(known, values) for values in distinct]
     words = np.divmod(known, keys[1].size)
     stems = _stems(keys[0].values, keys[1].values)
     head_start = COGNATE_COUNT * (stems[0][words[0]] == stems[1][words[1]])

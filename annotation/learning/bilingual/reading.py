@@ -61,8 +61,8 @@ def read_parallel(
         _check_counts([len(each) for each in segments], names, "lines")
     else:
         segments, languages = _read_tmx(files["source"], source, target)
-    for side, name in zip(segments, names, strict=True):
-        for number, text in enumerate(side, 1):
+    for lines, name in zip(segments, names, strict=True):
+        for number, text in enumerate(lines, 1):
             if len(text) > MAX_SEGMENT_CHARACTERS:
                 cause = f"segment {number} has over {MAX_SEGMENT_CHARACTERS:,} characters"
                 raise InputError(f"{cause}: align the texts sentence by sentence", name)

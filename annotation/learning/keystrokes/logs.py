@@ -28,7 +28,7 @@ _SILENT = re.compile(
 )
 _NAMED = {"": " ", "space": " ", "spacebar": " ", "return": "\n", "enter": "\n", "tab": "\t"}
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’]\d{3})+")
-_TIME = re.compile(r"\d{1,18}([.,]\d+)?")
+_TIME = re.compile(r"\d{1,18}([.,]\d+)?([eE][-+]?\d{1,2})?")
 
 
 class Action(Enum):

@@ -66,8 +66,9 @@ class Model(msgspec.Struct, forbid_unknown_fields=True):
             yield VECTOR, added if rows is None else added[rows]
 
     def reads_vectors(self, features: Features) -> bool:
-        alike = features.vectors is not None and self.encoder == features.encoder
-        return alike and np.shape(features.vectors)[1] == len(self.vector)
+        if features.vectors is None or self.encoder != features.encoder:
+            return False
+        return features.vectors.shape[1] == len(self.vector)
 
     def log_odds(self, features: Features, rows: np.ndarray | None = None) -> np.ndarray:
         total = np.full(features.columns.height if rows is None else len(rows), self.intercept)

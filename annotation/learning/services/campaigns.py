@@ -8,7 +8,7 @@ import numpy as np
 from django.db import connection
 from django.utils.translation import gettext as _
 
-from annotation.learning.models import Ranker
+from annotation.learning.services.rankers import features_folder
 from annotation.learning.tasks import queue_steering
 from annotation.models import Campaign
 from workspace.jobs.services import job_start
@@ -58,7 +58,7 @@ def steering_start(campaign_id: int) -> None:
         return
     # Describing a run's candidates can take minutes with an encoder, and is done once.
     runs = campaign.project.runs.filter(pk__in=campaign_runs(campaign))
-    described = Ranker.objects.filter(run__in=runs, report__isnull=False).count() == runs.count()
+    described = all(features_folder(run).exists() for run in runs)
     job_start(
         queue_steering,
         project=campaign.project,

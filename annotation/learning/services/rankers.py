@@ -1,6 +1,7 @@
 """A run's ranker: training it, reading its report, and carrying it between runs and projects."""
 
 import hashlib
+from pathlib import Path
 from typing import IO, Any
 
 from django.db import transaction
@@ -31,17 +32,18 @@ def ranker_of(run: Run) -> Ranker:
     return ranker
 
 
-def features_basis(run: Run) -> str:
-    """Changes whenever the run's candidates have to be described again."""
+def features_folder(run: Run) -> Path:
+    """Its name changes whenever the run's candidates have to be described again."""
     studies = Study.objects.filter(run=run, report__isnull=False).values_list("pk", flat=True)
-    return _digest(toolbox_of(run.project).encoder, sorted(studies))
+    basis = _digest(toolbox_of(run.project).encoder, sorted(studies))
+    return Ranker(run=run).folder / f"features-{basis}"
 
 
 def ranker_basis(ranker: Ranker) -> str:
     transfers = "transfer" in toolbox_of(ranker.project).tools
     borrowed = ranker.borrowed and (ranker.borrowed_file.stat().st_mtime_ns, transfers)
     versions = votes_version(ranker.project)
-    return _digest(features_basis(ranker.run), versions, ranker.gold_id, borrowed)
+    return _digest(features_folder(ranker.run).name, versions, ranker.gold_id, borrowed)
 
 
 def ranker_is_stale(ranker: Ranker) -> bool:
@@ -130,7 +132,7 @@ def ranker_report(*, by: Member, ranker: Ranker) -> dict[str, Any] | None:
         return None
     keys = [doubt["expression"] for doubt in ranker.report["doubts"]]
     campaigns = list(Campaign.objects.filter(pk__in=teaching_campaigns(by.project) if keys else []))
-    places, hidden = {}, set()
+    places, hidden = {}, set[str]()
     for campaign in campaigns:
         items = Item.objects.filter(campaign=campaign, expression__key__in=keys)
         hidden.update(

@@ -24,7 +24,7 @@ from annotation.learning.tasks import study_work
 from annotation.models import Campaign, Decision
 from annotation.services import blindness
 from workspace.errors import ConflictError, InputError
-from workspace.files import remove
+from workspace.files import make_durable, make_name_durable, remove, scratch_folder
 from workspace.jobs.services import job_cancel, job_start
 from workspace.models import Ability, Member, Project
 
@@ -65,25 +65,34 @@ def study_start(
     if "target_language" in options:
         options["target_language"] = get_language(options["target_language"]).code
     title = name.strip() or options.get("question") or " + ".join(list(names.values())[:2])
-    study = Study.objects.create(
+    study = Study(
         project=by.project,
         method=method,
         name=(title or f"{kind.title}: {studied}")[:200],
         run=studied,
         options=options | {"files": names},
     )
-    # Outside any transaction, for a large upload would hold SQLite's only write lock.
-    study.uploads.mkdir(parents=True)
-    for role, file in files.items():
-        with (study.uploads / role).open("wb") as stream:
-            shutil.copyfileobj(file, stream)
     if method == "pauses":
-        entries = KEY_SOURCES["in_lexicon"].keys(by) if "in_lexicon" in KEY_SOURCES else []
-        (study.uploads / "entries").write_text(json.dumps(list(entries)))
-    with transaction.atomic():
-        study.job = job_start(study_work, project=by.project, title=study.name, user=by.user)
-        study.save(update_fields=["job"])
+        entries = list(KEY_SOURCES["in_lexicon"].keys(by))
+        files["entries"] = ContentFile(json.dumps(entries).encode())
+    _queue(by, study, files)
     return study
+
+
+def _queue(by: Member, study: Study, files: Mapping[str, IO[bytes]]) -> None:
+    """Files are written before the transaction opens, since a large one takes a while."""
+    study.folder.parent.mkdir(parents=True, exist_ok=True)
+    with scratch_folder(study.folder.parent) as scratch:
+        (draft := scratch / "uploads").mkdir()
+        for role, file in files.items():
+            with (draft / role).open("wb") as stream:
+                shutil.copyfileobj(file, stream)
+        make_durable(draft)
+        with transaction.atomic():
+            study.job = job_start(study_work, project=by.project, title=study.name, user=by.user)
+            study.save()
+            remove(study.uploads)  # left by a transaction that failed
+            make_name_durable(draft.rename(study.uploads))
 
 
 def _run_for(by: Member, kind: Method, run_id: int | None) -> Run:
@@ -137,7 +146,7 @@ def study_delete(*, by: Member, study: Study) -> None:
 def study_remove(study: Study, keep_columns: Collection[str] = ()) -> None:
     if study.job and not study.job.finished:
         job_cancel(job=study.job)
-    for column in (study.report or {}).get("columns", []):
+    for column in study.findings.get("columns", []):
         if study.run and column not in keep_columns:
             run_column_remove(run=study.run, name=column)
     with transaction.atomic():

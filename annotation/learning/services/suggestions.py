@@ -34,7 +34,7 @@ def suggestions_for(*, by: Member, expression: str, run: int | None = None) -> l
     if any(study.kind.needs_encoder for study in studies):
         (evidence,) = expressions_evidence(project=by.project, keys=[key])
     for study in studies:
-        if not key or study.report.get("beats_majority") is False:
+        if not key or study.findings.get("beats_majority") is False:
             continue
         corpus = run_corpus(study.run) if study.run and run_has_text(study.run) else None
         subject = Subject(key, language, corpus, evidence["examples"], evidence["pos"])
@@ -71,7 +71,7 @@ def probe_ask(
     from annotation.learning.meaning.probing import answers
 
     study_require(study, "probing")
-    if study.report["needs_statement"] and not paraphrase:
+    if study.findings["needs_statement"] and not paraphrase:
         raise InputError(_("This probe judges a paraphrase: give one."), field="paraphrase")
     example = example_from({"sentence": sentence, "target": target, "paraphrase": paraphrase})
     ((label, chance),) = answers(study.folder, [example])

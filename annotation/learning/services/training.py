@@ -22,7 +22,7 @@ from annotation.learning.ranker.model import MIN_EACH, Labels, Model
 from annotation.learning.ranker.report import study
 from annotation.learning.ranker.validation import Lesson, Source
 from annotation.learning.services.judged import votes_of
-from annotation.learning.services.rankers import features_basis, ranker_basis
+from annotation.learning.services.rankers import features_folder, ranker_basis
 from annotation.learning.services.toolbox import encoder_of, toolbox_of
 from workspace.files import remove, staged
 from workspace.progress import Progress, stage
@@ -113,13 +113,13 @@ def _evidence(run: Run) -> pl.DataFrame:
     """The candidates, without typing pauses until those are shown to tell good from bad."""
     candidates = run_candidates(run).drop(LEARNED, strict=False)
     for each in Study.objects.filter(run=run, method="pauses", report__isnull=False):
-        if not (each.report["separation"] or {}).get("separates"):
-            candidates = candidates.drop(each.report["columns"], strict=False)
+        if not (each.findings["separation"] or {}).get("separates"):
+            candidates = candidates.drop(each.findings["columns"], strict=False)
     return candidates
 
 
 def _features(run: Run, folder: Path, candidates: pl.DataFrame, progress: Progress) -> Features:
-    kept = folder / f"features-{features_basis(run)}"
+    kept = features_folder(run)
     folder.mkdir(exist_ok=True)
     with FileLock(folder / "lock"):
         if not kept.exists():

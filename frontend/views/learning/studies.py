@@ -30,7 +30,7 @@ def study_page(request: HttpRequest, study_id: int) -> HttpResponse:
         context |= _parallel(request, study)
     if study.ready and study.method == "probing":
         context["form"] = form = ProbeForm(request.GET or None)
-        if not study.report["needs_statement"]:
+        if not study.findings["needs_statement"]:
             del form.fields["paraphrase"]
         if form.is_valid():
             with refusals_on(form):
@@ -40,7 +40,7 @@ def study_page(request: HttpRequest, study_id: int) -> HttpResponse:
 
 def _parallel(request: HttpRequest, study: Study) -> dict[str, Any]:
     asked, number = request.GET.get("expression", "").strip()[:600], request.GET.get("page")
-    context = {"asked": asked, "other": get_language(study.report["language"])}
+    context = {"asked": asked, "other": get_language(study.findings["language"])}
     if not asked:
         units = suggestions.parallel_candidates(study)
         page = Paginator(range(units.height), UNITS_A_PAGE).get_page(number)
