@@ -125,8 +125,7 @@ class Load:
         """Whatever is shown as ready is whole. It is then deleted, to leave room for more."""
         for kind in ("runs", "corpora"):
             for made in self.all(f"{self.project}{kind}/"):
-                job = made["job"]["id"] if isinstance(made["job"], dict) else made["job"]
-                self._ends_well(job)  # one may stem from a request whose answer was lost
+                self._ends_well(made["job"])  # one may stem from a request whose answer was lost
             for made in self.all(f"{self.project}{kind}/"):
                 if made["ready"] and kind == "runs":
                     found = self.all(f"runs/{made['id']}/candidates/")

@@ -50,7 +50,7 @@ def migrate() -> None:
             raise UserError(f"cannot open the database: {error}") from error
         loader = executor.loader
         unknown = set(loader.applied_migrations) - set(loader.disk_migrations)
-        if any(app in settings.INSTALLED_APPS for app, _ in unknown):
+        if any(app in loader.migrated_apps for app, _ in unknown):
             raise UserError("a newer Phrasewright has used this database; upgrade to open it")
         if not executor.migration_plan(loader.graph.leaf_nodes()):
             return

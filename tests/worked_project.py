@@ -7,10 +7,13 @@ and `facts` prints what it holds.
 import csv
 import io
 import json
+import subprocess
 import sys
 from itertools import product
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+
+from tests.support import ROOT
 
 ROLES = {"lexicographer": "lexicographer", "ann": "annotator", "bob": "annotator"}
 PHRASES = ["red tape", "cold feet", "hot potato", "green light", "old shed", "wet sand", "big dog"]
@@ -134,7 +137,7 @@ def _judge(manager, ann, bob, run):
     manager.post(f"campaigns/{campaign}/items/{disputed}/comments/", text="Ça se discute 🙂")
     manager.post(f"campaigns/{campaign}/decisions/", item=disputed, label="mwe")
     more = [f"{verb} {phrase}" for verb, phrase in product(VERBS[:1], PHRASES[:3])]
-    manager.post(f"campaigns/{campaign}/selections/", expressions=more)
+    manager.post(f"campaigns/{campaign}/items/", expressions=more)
     ann.judge(campaign, by_place(0), most=2)
     manager.post(f"runs/{run}/ranker/")
 
@@ -191,6 +194,11 @@ def facts(project=None):
         found[f"{name}: agreement"] = call.get(f"{path}agreement/")
         found[f"{name}: items"] = call.all(f"{path}items/")
     return found
+
+
+def in_installation(site, action):
+    command = [sys.executable, "-m", "tests.worked_project", action]
+    return json.loads(subprocess.check_output(command, env=site.env, cwd=ROOT))
 
 
 if __name__ == "__main__":

@@ -132,7 +132,7 @@ def test_work_goes_on_in_the_copy_as_in_the_original(project):
         for name in ("ann", "bob"):
             manager.post("~/members/", username=name, role="annotator")
         first, _uses, sentences = Campaign.objects.filter(project=each).order_by("pk")
-        manager.post(f"campaigns/{first.pk}/selections/", expressions=["notice wet sand"])
+        manager.post(f"campaigns/{first.pk}/items/", expressions=["notice wet sand"])
         manager.post(f"campaigns/{sentences.pk}/sentences/", size=2)
         order = []
         for judge in (ann, bob):

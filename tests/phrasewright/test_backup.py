@@ -1,8 +1,5 @@
 """Backups and project files between real installations, on both databases."""
 
-import json
-import subprocess
-import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
@@ -11,12 +8,8 @@ import pytest
 import requests
 
 from tests.servers import Site
-from tests.support import ROOT, phrasewright
-
-
-def worked_project(site, action):
-    command = [sys.executable, "-m", "tests.worked_project", action]
-    return json.loads(subprocess.check_output(command, env=site.env, cwd=ROOT))
+from tests.support import phrasewright
+from tests.worked_project import in_installation
 
 
 def refusal(site, *arguments):
@@ -36,26 +29,26 @@ def idle():
 
 def test_a_backup_goes_from_sqlite_to_postgres_and_back(idle, team_servers, tmp_path):
     laptop, team, other = idle(), idle(**team_servers.env), idle()
-    worked_project(laptop, "build")
-    expected = worked_project(laptop, "facts")
+    in_installation(laptop, "build")
+    expected = in_installation(laptop, "facts")
     assert len(expected["red tape: history"]["results"]) >= 3
     assert len(expected["First: log"]) == 16
     for source, target in [(laptop, team), (team, other)]:
         source.command("backup", tmp_path / "all.zip")
         target.command("restore", tmp_path / "all.zip")
-        assert worked_project(target, "facts") == expected
-        worked_project(target, "build")  # new rows find their ids free
+        assert in_installation(target, "facts") == expected
+        in_installation(target, "build")  # new rows find their ids free
 
 
 def test_a_project_goes_to_another_installation_by_command(idle, team_servers, tmp_path):
     laptop, team, file = idle(), idle(**team_servers.env), tmp_path / "project.zip"
-    worked_project(laptop, "build")
+    in_installation(laptop, "build")
     assert "manages: none" in refusal(laptop, "project", "export", file, "--user", "ann")
     laptop.command("project", "export", file, "--user", "manager", "--project", "office idioms")
     team.add_user("manager")
     said = team.command("project", "import", file, "--user", "manager")
     assert "no account here: ann, bob, lexicographer" in said
-    ours, theirs = (worked_project(site, "facts") for site in (laptop, team))
+    ours, theirs = (in_installation(site, "facts") for site in (laptop, team))
     for part in ("release", "candidates"):
         assert ours[part] == theirs[part]
     assert ours["First: agreement"]["pairs"] == theirs["First: agreement"]["pairs"]
