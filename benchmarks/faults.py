@@ -61,7 +61,9 @@ def withstand(
         load = Load(site, seed, items=min(400 * faults, 20_000))
         with load.running():
             for kind in plan:
-                time.sleep(draw.uniform(0.5, 3))
+                load.mid_job.wait(draw.uniform(3, 8))
+                time.sleep(draw.uniform(0, 0.2))
+                load.counts["faults during a job"] += load.mid_job.is_set()
                 kinds[kind](draw)
                 wait_until(partial(_healthy, site), f"the site to recover from: {kind}")
                 load.wait_for_a_judgement()
@@ -88,7 +90,7 @@ def _kill_child(site: Site, web: bool, draw: random.Random) -> None:
         return found
 
     children = wait_until(candidates, "a process to kill")
-    time.sleep(0.1)
+    time.sleep(0.05)
     max(children, key=lambda child: child.cpu_percent()).kill()  # the busiest is mid-job
 
 

@@ -20,7 +20,7 @@ from tests.servers import Site, wait_until
 
 ANNOTATORS = ["ann", "bob", "cyd"]
 LABELS = ["mwe", "not"]
-SENTENCES, SENTENCE_WORDS, MIN_FREQ = 15_000, 10, 5
+SENTENCES, SENTENCE_WORDS, MIN_FREQ = 40_000, 10, 5
 PATIENCE_SECONDS = 120
 
 
@@ -29,6 +29,7 @@ class Load:
 
     def __init__(self, site: Site, seed: int, items: int) -> None:
         self.site, self.seed, self.stopping = site, seed, Event()
+        self.mid_job = Event()
         self.tokens = {name: site.add_user(name) for name in ["manager", *ANNOTATORS]}
         # By key: the annotator, item and label, in the order in which each person was answered.
         self.acknowledged: dict[str, tuple[str, int, str]] = {}
@@ -54,7 +55,9 @@ class Load:
             try:
                 response = requests.request(method, url, headers=headers, timeout=60, **body)
                 if response.status_code < 500:
-                    self.counts["judgements sent again"] += bool(attempt and who in ANNOTATORS and body)
+                    self.counts["judgements sent again"] += bool(
+                        attempt and who in ANNOTATORS and body
+                    )
                     assert response.ok, (path, response.text)
                     return response
             except requests.RequestException:
@@ -117,6 +120,7 @@ class Load:
         def ended() -> Any:
             time.sleep(0.1)
             state = self.call(f"jobs/{job}/").json()["state"]
+            self.mid_job.set() if state == "running" else self.mid_job.clear()
             return state not in ("queued", "running") and state
 
         return bool(wait_until(ended, f"job {job} to end", 2 * PATIENCE_SECONDS) == "done")

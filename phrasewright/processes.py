@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 
 from phrasewright.startup import start_django
 
@@ -31,7 +31,6 @@ def supervised_workers(queues: Sequence[str]) -> Iterator[None]:
         while not stopping.wait(RESTART_CHECK_SECONDS):
             for place, worker in enumerate(workers):
                 if not worker.is_alive():
-                    _strike_off(worker)
                     workers[place] = _spawn_worker(queues[place])
 
     supervisor = threading.Thread(target=restart_the_dead, daemon=True)
@@ -106,14 +105,6 @@ def _retire(workers: Sequence[BaseProcess]) -> None:
 
     with suppress(DatabaseError):  # their silence will tell, a little later
         workers_retire([worker.pid for worker in workers if worker.pid])
-
-
-def _strike_off(worker: BaseProcess) -> None:
-    from workspace.jobs.worker import worker_died
-
-    with suppress(DatabaseError):
-        worker_died(worker.pid or 0)
-    connection.close()
 
 
 def _exit_with_parent() -> None:

@@ -5,10 +5,10 @@ Run `python -m scripts.make_upgrade_data` for each release, and never change an 
 
 import json
 import sqlite3
+import tomllib
 import zipfile
 from contextlib import closing
 from pathlib import Path
-import tomllib
 
 from tests.servers import Site
 from tests.support import ROOT

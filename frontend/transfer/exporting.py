@@ -87,9 +87,7 @@ def _require_exportable(by: Member) -> None:
     asked = Job.objects.filter(project=by.project, created_by__isnull=False)
     if job := asked.filter(state__in=Job.UNFINISHED).exclude(kind=EXPORT_JOB).first():
         raise ConflictError(_("“%s” has not finished. Wait for it, or cancel it.") % job.title)
-    revealing = (
-        Q(judgements__isnull=False) | Q(decisions__isnull=False) | Q(comments__isnull=False)
-    )
+    revealing = Q(judgements__isnull=False) | Q(decisions__isnull=False) | Q(comments__isnull=False)
     for campaign in by.project.campaigns.all():
         if campaign.items.filter(blindness.hidden(by, campaign)).filter(revealing).exists():
             raise ConflictError(

@@ -35,7 +35,8 @@ CARRIED: dict[str, list[type[Model]]] = {
 }
 # What is made again when needed, what only an unfinished job needs, and file managers' notes.
 LEFT_OUT = re.compile(
-    r"(suggestions|taggers|selections|wordnets|count-tables/\d+/files|runs/\d+/ranker/[^/]+)/.+"
+    r"(suggestions|taggers|selections|wordnets|count-tables/\d+/files)/.+"
+    r"|runs/\d+/ranker/(?!(ranker|borrowed)\.json$).+"
     r"|(runs/\d+/)?studies/\d+\.uploads/.+"
     r"|(.*/)?(\.[^/]*|Thumbs\.db|desktop\.ini)"
 )

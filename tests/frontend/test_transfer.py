@@ -15,7 +15,7 @@ from frontend.transfer.tables import carried_models, project_rows
 from lexicon.models import Release
 from tests.archives import in_json, in_rows, rewritten
 from tests.campaigns import Judge, make_campaign
-from tests.worked_project import Caller, build, facts
+from tests.worked_project import Caller, build, conllu, facts, upload
 from workspace.backup.archive import MANIFEST
 from workspace.jobs.running import job_run
 from workspace.models import Job, Member, Project, User
@@ -36,7 +36,7 @@ JSON_WITH_IDS = {
 }
 JSON_WITHOUT_IDS = {
     "Assignment.answers",
-    "Assignment.blind_answers",
+    "Assignment.kept_answers",
     "Campaign.scheme_data",
     "Corpus.file_names",
     "Corpus.layers",
@@ -50,7 +50,7 @@ JSON_WITHOUT_IDS = {
     "Toolbox.tools",
     "Typist.discarded",
 }
-ID_KEYS = {"id", "item", "run", "campaign", "job", "selection", "version"}
+ID_KEYS = {"id", "item", "run", "campaign", "job", "selection", "version", "corpus", "corpus_id"}
 
 
 def without_ids(value):
@@ -167,8 +167,9 @@ def test_a_file_gives_nobody_an_account_or_a_membership(project, team, api):
 
 def test_a_tagger_is_trained_again_from_its_corpus(project):
     manager = Caller("manager", project)
-    tagger = manager.post("~/taggers/", corpus=manager.all("~/corpora/")[0]["id"])["id"]
-    text = SimpleUploadedFile("notes.txt", b"We fear red tape. We notice the wet sand.")
+    corpus = manager.post("~/corpora/", file=upload("more.conllu", conllu() * 6))["id"]
+    tagger = manager.post("~/taggers/", corpus=corpus)["id"]
+    text = upload("notes.txt", "We fear red tape. We notice the wet sand.")
     manager.post("~/corpora/", file=text, analyser=f"tagger:{tagger}")
     copy = Project(pk=imported(exported(project)))
     trained = copy.taggers.get(ready=True)

@@ -47,7 +47,7 @@ def rows_read(model: type[Model], stream: IO[bytes]) -> Iterator[list[dict[str, 
         yield batch
 
 
-@transaction.atomic(savepoint=False)
+@transaction.atomic
 def rows_insert(model: type[Model], rows: Iterable[dict[str, Any]]) -> None:
     """Insert rows as they are. `bulk_create` would stamp today's date on them."""
     fields, quote = columns(model), connection.ops.quote_name

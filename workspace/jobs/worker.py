@@ -71,13 +71,12 @@ def workers_retire(pids: Sequence[int]) -> None:
     stopped.delete()
 
 
-def worker_died(pid: int) -> None:
-    """Its supervisor knows at once, so its job need not wait for the silence to be noticed."""
-    Worker.objects.filter(host=socket.gethostname(), pid=pid).delete()
-
-
 def jobs_recover() -> None:
     """Hand on the jobs of dead workers, and send again those whose message may be lost."""
+    # On this machine there is no need to wait for a dead worker's silence to be noticed.
+    for neighbour in Worker.alive().filter(host=socket.gethostname()):
+        if not psutil.pid_exists(neighbour.pid):
+            neighbour.delete()
     running = Job.objects.filter(state=Job.State.RUNNING, worker_number__isnull=False)
     for job in running.exclude(worker_number__in=Worker.alive().values("pk")):
         _hand_on(job)
