@@ -51,18 +51,20 @@ class Load:
         url = path if path.startswith("http") else f"{self.site.url}/api/v1/{path}"
         method, headers = method or ("POST" if body else "GET"), self._headers(who)
         deadline = time.monotonic() + PATIENCE_SECONDS
-        for attempt in count():
+        again = False
+        while True:
             try:
                 response = requests.request(method, url, headers=headers, timeout=60, **body)
                 if response.status_code < 500:
                     self.counts["judgements sent again"] += bool(
-                        attempt and who in ANNOTATORS and body
+                        again and who in ANNOTATORS and body
                     )
                     assert response.ok, (path, response.text)
                     return response
             except requests.RequestException:
                 pass
             assert time.monotonic() < deadline, f"no answer from {path}"
+            again = True
             time.sleep(0.2)
 
     def _headers(self, who: str) -> dict[str, str]:

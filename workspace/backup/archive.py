@@ -91,7 +91,7 @@ def rows_open(
             yield rows_read(model, stream)
     except (*MALFORMED, DataError, IntegrityError) as error:
         reason = str(error).partition("\n")[0][:200]
-        raise InputError(f"the archive's rows cannot be used: {reason}", rows_name(model)) from None
+        raise InputError(f"these rows cannot be used: {reason}", rows_name(model)) from None
 
 
 def files_add(archive: zipfile.ZipFile, files: Mapping[str, Path]) -> None:
