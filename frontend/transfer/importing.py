@@ -81,7 +81,7 @@ def _discard(job: Job) -> None:
 
 
 @job_kind(IMPORT_JOB, clean_up=_discard)
-def importing(job: Job, progress: Progress) -> dict[str, Any]:
+def importing(job: Job, progress: Progress) -> Any:
     project, upload = job.project, job.project.folder / _UPLOAD
     this = Job.objects.filter(pk=job.pk)
     if job.created_by is None:
@@ -95,7 +95,7 @@ def importing(job: Job, progress: Progress) -> dict[str, Any]:
                 raise ConflictError(_("The import was cancelled."))
             held.update(result=_open(project, job.created_by, unmatched))
     remove(upload)
-    return dict(this.get().result)
+    return this.get().result
 
 
 def _about(source: Path, name: str) -> Any:

@@ -41,6 +41,6 @@ def project_importing(request: HttpRequest, job_id: int) -> HttpResponse:
     if job.state != Job.State.DONE:
         return render(request, "projects/import.html", {"job": job})
     messages.success(request, _("The project is imported. Add its members here."))
-    if names := job.result["without_account"]:
+    if names := (job.result or {}).get("without_account"):
         messages.warning(request, _("These people have no account here: %s.") % ", ".join(names))
     return redirect("team", job.project_id)
