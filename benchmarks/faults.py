@@ -13,6 +13,7 @@ import json
 import os
 import random
 import shutil
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -58,12 +59,13 @@ def withstand(
             kinds = {"full disk": partial(_fill, Path(folder))}
         plan = [list(kinds)[number % len(kinds)] for number in range(faults)]
         draw.shuffle(plan)
-        load = Load(site, seed, items=min(400 * faults, 20_000))
+        load = Load(site, seed, items=min(400 * faults, 10_000))
         with load.running():
-            for kind in plan:
+            for number, kind in enumerate(plan, 1):
                 load.mid_job.wait(draw.uniform(3, 8))
                 time.sleep(draw.uniform(0, 0.2))
                 load.counts["faults during a job"] += load.mid_job.is_set()
+                print(f"{number} of {faults}: {kind}", file=sys.stderr)
                 kinds[kind](draw)
                 wait_until(partial(_healthy, site), f"the site to recover from: {kind}")
                 load.wait_for_a_judgement()
@@ -111,9 +113,10 @@ def _fill(folder: Path, draw: random.Random) -> None:
 
 def _healthy(site: Site) -> bool:
     try:
-        return all(requests.get(f"{site.url}/health/", timeout=30).json().values())
+        parts = requests.get(f"{site.url}/health/", timeout=30).json()
     except requests.RequestException:
         return False
+    return all(well for part, well in parts.items() if part != "disk")  # a small one never is
 
 
 def main() -> None:

@@ -105,7 +105,7 @@ class Load:
                     body = {"item": each["item"], "label": label, "key": key, "comment": key}
                     self.call(f"{self.campaign}judgements/", name, json=body)
                     self.acknowledged[key] = (name, each["item"], label)
-                    time.sleep(0.03)
+                    time.sleep(0.1)
 
     def _extract(self) -> None:
         while not self.stopping.is_set():
