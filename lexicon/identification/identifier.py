@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -48,7 +48,11 @@ class Outcome:
         return None if number == NO_ENTRY else self.entries[number]
 
     def row(self, match: int) -> int:
-        return int(self.text.rows[self.matches.first[match]])
+        return self._rows[match]
+
+    @cached_property
+    def _rows(self) -> list[int]:
+        return list(self.text.rows(self.matches.first).tolist())
 
     def span(self, match: int) -> Span:
         words = self.matches.positions(match) - self.text.starts[self.row(match)]
@@ -121,7 +125,7 @@ class Identifier:
         stems = cache(lambda number: signatures(self.entries[number], self.language))
         readings = {}
         for match in np.flatnonzero(wanted[matches.entry]).tolist():
-            row, number = int(text.rows[matches.first[match]]), int(matches.entry[match])
+            row, number = int(text.rows(matches.first[match])), int(matches.entry[match])
             own = (matches.positions(match) - text.starts[row]).tolist()
             readings[match] = readings_of(self.entries[number], stems(number), sentence(row), own)
         settlement = settle(text, matches, readings)

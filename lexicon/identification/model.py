@@ -108,7 +108,7 @@ class Model:
         real = np.isin(prints, np.concatenate([fingerprint(words) for words in marked.values()]))
         firsts = np.concatenate([words[0] for words, _ in groups])
         progress(0.1)
-        self._fit(text, rows, real, text.rows[firsts] * STRETCHES // len(text.sentences), len(gold))
+        self._fit(text, rows, real, text.rows(firsts) * STRETCHES // len(text.sentences), len(gold))
         progress(1)
 
     def _describer(self, text: Text) -> Describer:

@@ -62,8 +62,10 @@ class Patterns:
             stated = entry.flexibility
             gap, reorders = (min(stated.gap, MAX_GAP), stated.reorders) if stated else (-1, False)
             slots = sum(each.slot for each in entry.components[1:-1])
-            verb = kind == UNKNOWN and any(each.pos == "VERB" for each in entry.components[:1])
-            rest = (kind, gap, reorders, slots, entry.subtype in _PREPOSITIONAL, verb)
+            verb_first = kind == UNKNOWN and any(
+                each.pos == "VERB" for each in entry.components[:1]
+            )
+            rest = (kind, gap, reorders, slots, entry.subtype in _PREPOSITIONAL, verb_first)
             for spelling in _spellings(entry, articles if kind in (VERBAL, UNKNOWN) else []):
                 if 0 < len(spelling) <= MAX_WORDS:
                     rows.append(Pattern(number, len(spelling), *rest))

@@ -77,11 +77,11 @@ def _weigh(
     phrasal &= ~patterns.prepositional[pattern] & ~patterns.frozen[patterns.starts[pattern]]
 
     attached, parse = np.zeros(len(gap), bool), np.zeros(len(gap), np.float32)
-    parsed = attached
+    parsed: np.ndarray = np.zeros(len(gap), bool)
     if text.parsed and len(words) > 1:
         links = links_of(text, words)
         # A corpus may hold parsed and unparsed files.
-        parsed = text.heads(words).any(axis=0)
+        parsed = np.asarray(text.heads(words).any(axis=0))
         attached = links.connected & (
             plain | licensed | _within_a_clause(text, words, links.inside)
         )

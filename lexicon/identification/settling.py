@@ -38,7 +38,7 @@ def settle(text: Text, matches: Matches, readings: Mapping[int, list[Reading]]) 
     chosen = np.flatnonzero(involved)
     yes = np.cumsum(involved) - 1  # the label "yes" of each match that is involved
 
-    network = _Network(matches.prior[chosen], own[chosen], text.rows[matches.first[chosen]])
+    network = _Network(matches.prior[chosen], own[chosen], text.rows(matches.first[chosen]))
     for match, senses in readings.items():
         network.add_senses(int(yes[match]), senses)
     extra = np.array(network.constraints).reshape(-1, 3).T

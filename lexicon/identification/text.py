@@ -13,7 +13,7 @@ TAGS = (
     *("", "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
-BATCH_WORDS = 600_000
+BATCH_WORDS = 1_200_000
 
 
 def tag_set(*tags: str) -> int:
@@ -49,12 +49,9 @@ class Text:
         """Each word's place among the corpus's folded lemmas."""
         return translate(self.corpus.keys().value_of.astype(np.int32), self.column("lemma"))
 
-    @cached_property
-    def rows(self) -> np.ndarray:
-        """For each position, its sentence's place in `sentences`."""
-        counts = self.lengths + 1
-        counts[-1] += 1
-        return np.arange(len(counts), dtype=np.int32).repeat(counts)
+    def rows(self, positions: np.ndarray) -> np.ndarray:
+        """The place in `sentences` of each word's sentence."""
+        return np.searchsorted(self.starts, positions, "right") - 1
 
     def tags(self, positions: np.ndarray) -> np.ndarray:
         """One bit for each word's universal tag; see `tag_set`."""

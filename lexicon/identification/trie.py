@@ -50,7 +50,7 @@ class _Level:
         self.reach = np.zeros(parents, np.int8)  # how far from each parent its next word may be
         np.maximum.at(self.reach, edges // alphabet, reach)
         width = 1 << bits(32 * len(edges))
-        self.offsets = np.random.default_rng(0).integers(width, size=parents, dtype=np.int32)
+        self.offsets = np.random.default_rng(0).integers(width, size=parents)
         slots = self.offsets[edges // alphabet] + edges % alphabet
         self.sieve = np.zeros(width + 2 * alphabet, np.int8)
         np.maximum.at(self.sieve, slots, reach)
@@ -81,15 +81,18 @@ class _Level:
         nearest: int = 1,
     ) -> Iterator[_Steps]:
         """`used` counts the words that each match has skipped so far."""
-        offsets, reach = self.offsets.take(parents), self.reach.take(parents) - used
-        rows = np.arange(len(parents))
+        offsets: np.ndarray = self.offsets.take(parents)
+        reach: np.ndarray = self.reach.take(parents) - used
+        rows: np.ndarray = np.arange(len(parents))
         for distance in range(nearest, min(int(reach.max(initial=0)), len(codes) - 1) + 1):
             # A few that are out of reach are cheaper to carry along than to take out.
             if np.count_nonzero(reach >= distance) < 0.7 * len(rows):
                 kept = np.flatnonzero(reach >= distance)
-                rows, reach, last, offsets = (a.take(kept) for a in (rows, reach, last, offsets))
+                rows, reach, last, offsets = (
+                    a.take(kept, mode="clip") for a in (rows, reach, last, offsets)
+                )
             following = codes[distance:].take(last, mode="clip")
-            hits = np.flatnonzero(self.sieve.take(offsets + following) >= distance)
+            hits = np.flatnonzero(self.sieve.take(offsets + following, mode="clip") >= distance)
             hits = hits[reach.take(hits) >= distance]
             yield _Steps(rows.take(hits), last.take(hits) + distance)
 
@@ -152,12 +155,16 @@ class Trie:
                 rows, positions = _gathered(level.near(codes, words[-1], nodes, used))
                 last = words[-1].take(rows)
                 nodes, real = level.follow(nodes.take(rows), codes.take(positions, mode="clip"))
-                kept = np.flatnonzero(real & _same_sentence(text, last, positions))
+                kept = np.flatnonzero(real)
                 rows, positions, nodes = rows[kept], positions[kept], nodes[kept]
                 used = used[rows] + (positions - last[kept] - 1).astype(np.int8)
                 words = np.vstack([words[:, rows], positions])
             counts = level.end_counts.take(nodes)
-            if len(ended := np.flatnonzero(counts)):
+            ended = np.flatnonzero(counts)
+            ended = ended[
+                _in_one_sentence(text, words[0].take(ended), words[-1].take(ended), depth)
+            ]
+            if len(ended):
                 paths = level.ends[ranges(level.first_end.take(nodes[ended]), counts[ended])]
                 found = words[:, ended.repeat(counts[ended])]
                 yield Found(found, self.sequence[paths], paths >= self.count)
@@ -166,18 +173,17 @@ class Trie:
 
     def _pairs(self, text: Text, codes: np.ndarray, start: int) -> tuple[np.ndarray, ...]:
         """The first two words of the matches that begin in one piece, their nodes and gaps."""
-        level, piece = self.levels[1], codes[start : start + PIECE].astype(np.intp)
+        level, size = self.levels[1], min(PIECE, len(codes) - start)
+        piece = codes[start : start + size + 2].astype(np.intp)
         # Most words begin some sequence, so all are tried: that is quicker than picking them out.
-        offsets = self._opening_offsets.take(piece)
-        steps = []
+        offsets, steps = self._opening_offsets.take(piece[:size], mode="clip"), []
         for distance in (1, 2):
-            following = codes[start + distance : start + distance + PIECE]
-            hits = np.flatnonzero(
-                level.sieve.take(offsets[: len(following)] + following) >= distance
-            )
+            following = piece[distance : distance + size]
+            reach = level.sieve.take(offsets[: len(following)] + following, mode="clip")
+            hits = np.flatnonzero(reach >= distance)
             steps.append(_Steps(hits + start, hits + (start + distance)))
-        wide = np.flatnonzero(self._opening_reach.take(piece) > 2) + start
-        parents = self._first_node.take(codes.take(wide))
+        wide = np.flatnonzero(self._opening_reach.take(piece[:size], mode="clip") > 2)
+        parents, wide = self._first_node.take(piece.take(wide)), wide + start
         further = level.near(codes, wide, parents, np.zeros(len(wide), np.int8), 3)
         steps += [_Steps(wide.take(rows), positions) for rows, positions in further]
         near = sum(len(step.rows) for step in steps)
@@ -188,29 +194,27 @@ class Trie:
         nodes, real = level.follow(parents, codes.take(seconds, mode="clip"))
         used = (seconds - firsts - 1).astype(np.int8)
         used[near:] = 0
-        kept = np.flatnonzero(real & _same_sentence(text, firsts, seconds))
+        kept = np.flatnonzero(real)
         return np.array([firsts.take(kept), seconds.take(kept)]), nodes.take(kept), used.take(kept)
 
     def _linked(self, text: Text, codes: np.ndarray, start: int) -> _Steps:
         """Heads and dependents that may begin a match, and are beyond its reach."""
         heads = text.column("head")[start : start + PIECE]
         far = np.flatnonzero(np.abs(heads) > 2)
-        distances = heads.take(far)
-        lefts, distances = far + start + np.minimum(distances, 0), np.abs(distances)
-        slots = self._opening_offsets.take(codes.take(lefts)) + codes.take(lefts + distances)
-        reach = self.levels[1].sieve.take(slots)
+        others = far + heads.take(far, mode="clip")
+        lefts, rights = np.minimum(far, others) + start, np.maximum(far, others) + start
+        slots = self._opening_offsets.take(codes.take(lefts, mode="clip"), mode="clip")
+        reach = self.levels[1].sieve.take(slots + codes.take(rights, mode="clip"), mode="clip")
         hits = np.flatnonzero(reach > 1)
-        lefts, distances = lefts[hits], distances[hits]
-        beyond = distances > np.minimum(reach[hits], self._opening_reach.take(codes.take(lefts)))
-        return _Steps(lefts[beyond], (lefts + distances)[beyond])
+        lefts, rights = lefts[hits], rights[hits]
+        near = np.minimum(reach[hits], self._opening_reach.take(codes.take(lefts)))
+        return _Steps(lefts[rights - lefts > near], rights[rights - lefts > near])
 
     @cached_property
     def _opening_offsets(self) -> np.ndarray:
         """By code. One that begins nothing points to the sieve's empty end."""
         level = self.levels[1]
-        return np.append(level.offsets, np.int32(len(level.sieve) - self.alphabet))[
-            self._first_node
-        ]
+        return np.append(level.offsets, len(level.sieve) - self.alphabet)[self._first_node]
 
     @cached_property
     def _opening_reach(self) -> np.ndarray:
@@ -222,8 +226,12 @@ def _gathered(steps: Iterable[_Steps]) -> _Steps:
     return _Steps(*(np.concatenate(parts) for parts in zip((none, none), *steps, strict=True)))
 
 
-def _same_sentence(text: Text, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
-    return text.rows.take(firsts) == text.rows.take(seconds, mode="clip")
+def _in_one_sentence(text: Text, firsts: np.ndarray, lasts: np.ndarray, steps: int) -> np.ndarray:
+    """No step lands on a boundary, but a gap may hold one."""
+    whole = lasts - firsts == steps
+    gapped = np.flatnonzero(~whole)
+    whole[gapped] = text.rows(firsts[gapped]) == text.rows(lasts[gapped])
+    return whole
 
 
 def _in_every_order(sizes: np.ndarray, reorders: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

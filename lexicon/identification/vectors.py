@@ -15,7 +15,7 @@ class Vectors:
 
     def __call__(self, text: Text, main_words: np.ndarray, features: np.ndarray) -> np.ndarray:
         """Each row of `features`, followed by its main words' vectors in their sentence."""
-        rows = np.unique(text.rows[main_words[:, 0]])
+        rows = np.unique(text.rows(main_words[:, 0]))
         sentences = [text.values("word", text.positions(row)).to_list() for row in rows]
         vectors = np.zeros((text.size, self.encoder.size), np.float16)
         for place, found in self.encoder.words(sentences):

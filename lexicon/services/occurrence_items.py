@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from django.utils.translation import gettext as _
@@ -96,7 +97,7 @@ def _occurrence_drafts(
             for sense in entry.senses[: occurrences.MAX_SENSES]
         ]
         source = dict.fromkeys([corpus.name, contexts[row]["document"]])
-        content = {
+        content: dict[str, Any] = {
             "text": written.texts[row],
             "spans": written.spans(row, words),
             **contexts[row],

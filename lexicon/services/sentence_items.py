@@ -59,7 +59,7 @@ def sentences_chosen(by: Member, source: TextSource) -> Choice:
             Span(s.words, as_category(s.category) * (as_category(s.category) in categories))
             for s in proposed[row]
         ]
-        content = {
+        content: dict[str, Any] = {
             "words": words[own],
             "lemmas": lemmas[own],
             "tags": tags[own],

@@ -21,7 +21,7 @@ from acquisition.corpus.index import Corpus, is_index
 from acquisition.languages import UNDETERMINED, Language, get_language
 from acquisition.readers.sources import list_files
 from annotation.spans.handover import FORMS, Marked, Origin, conllu_files, hand_over
-from annotation.spans.span import Annotations
+from annotation.spans.span import Annotations, Span
 from lexicon.entries.shape import Entry
 from lexicon.identification.explanation import explained
 from lexicon.identification.identifier import Identifier, Outcome, annotations_in
@@ -91,7 +91,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _training(corpora: Sequence[Corpus], language: Language) -> tuple[Corpus, Annotations]:
-    spans, first = {}, 0
+    spans: dict[int, list[Span]] = {}
+    first = 0
     for corpus in corpora:
         if not (own := annotations_in(corpus)):
             cause = "no sentence is annotated here; --train needs annotated cupt files"
