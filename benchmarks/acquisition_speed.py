@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 from acquisition_peers import MIN_FREQ, WORKLOADS
 from timing import Timing, phrasewright, timed
@@ -15,9 +16,10 @@ from timing import Timing, phrasewright, timed
 PEER = [sys.executable, Path(__file__).resolve().with_name("acquisition_peers.py")]
 
 
-def counts(path: Path) -> set[tuple[str, int]]:
-    frame = pl.read_csv(path, separator="\t", schema_overrides={"expression": pl.String})
-    return set(frame.select("expression", "freq").iter_rows())
+def counts(path: Path) -> np.ndarray:
+    """Hashes, because a child's peak memory is never reported below this process's."""
+    frame = pl.scan_csv(path, separator="\t", schema_overrides={"expression": pl.String})
+    return frame.select(pl.struct("expression", "freq").hash()).collect().to_series().to_numpy()
 
 
 def show(label: str, who: str, timing: Timing, remark: str = "") -> None:
@@ -36,7 +38,7 @@ def compare(name: str, sources: dict[str, Path], label: str, scratch: Path, repe
             timing = timed([*PEER, peer, name, source, theirs], repeats if peer == "duckdb" else 1)
             remark = f"{timing.seconds / own.seconds:.1f}x"
             if peer != "gensim":
-                differing = len(counts(ours) ^ counts(theirs))
+                differing = len(np.setxor1d(counts(ours), counts(theirs)))
                 remark += f", {differing} counts differ" if differing else ", equal counts"
             show(label, peer, timing, remark)
 
