@@ -1,5 +1,7 @@
 """Items with their votes, the adjudication queue, decisions and comments."""
 
+from collections.abc import Sequence
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -23,7 +25,7 @@ class ItemsEndpoint(Endpoint):
         page = self.paginate_queryset(found.select_related("round")) or []
         return items.with_votes(by=by, campaign=campaign, items=page)
 
-    def listed(self, rows: list[object] | list[Item]) -> Response:
+    def listed(self, rows: Sequence[object]) -> Response:
         return self.get_paginated_response(self.get_serializer(rows, many=True).data)
 
 

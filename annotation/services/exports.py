@@ -178,7 +178,8 @@ def _spans(spans: Summary) -> str:
         if spans["preannotation"]
         else "had no pre-annotation"
     )
-    remark = f"The figures above concern only whether a sentence holds an expression. Annotators {start}."
+    remark = "The figures above concern only whether a sentence holds an expression. "
+    remark += f"Annotators {start}."
     return f"{escaped(remark)}\n\n{table(header, rows)}"
 
 

@@ -69,8 +69,8 @@ class SourceForm(forms.Form):
         self.filtered = "hide" in link
         self.picked = _numbers(link.getlist("candidate"))
         runs = list(by.project.runs.filter(ready=True).order_by("-pk"))
-        self.run = next((run for run in runs if str(run.pk) == link.get("run")), None)
-        runs = [self.run] if self.run else runs
+        self.linked_run = next((run for run in runs if str(run.pk) == link.get("run")), None)
+        runs = [self.linked_run] if self.linked_run else runs
         lists = by.project.word_lists.filter(ready=True).exclude(kind="stop").order_by("-pk")
         self._offer("run", [(run.pk, run.name) for run in runs])
         self._offer("word_list", [(each.pk, each.name) for each in lists])
@@ -86,7 +86,7 @@ class SourceForm(forms.Form):
         offered = [(name, title) for name, title in methods.items() if title]
         self._offer("method", offered)
         asked = "list" if "expression" in link else "word_list" if "word_list" in link else None
-        self.initial |= {
+        self.initial = dict(self.initial) | {
             "method": asked or offered[0][0],
             "word_list": link.get("word_list"),
             "expressions": "\n".join(link.getlist("expression")),
@@ -176,7 +176,7 @@ class CampaignForm(TeamForm, SourceForm):
         super().__init__(by, link, **kwargs)
         judges = self.offer_judges(by.project)
         self.initial["annotators"] = judges if len(judges) == 1 else []
-        self.initial["name"] = self.run.name if self.run else ""
+        self.initial["name"] = self.linked_run.name if self.linked_run else ""
 
     def setup(self) -> Setup:
         data = self.cleaned_data

@@ -83,9 +83,9 @@ def campaign_import(request: HttpRequest, project_id: int) -> HttpResponse:
 
 
 def _source(request: HttpRequest, by: Member, form: SourceForm) -> Source:
-    if not (form.run and form.filtered and form.cleaned_data["method"] in ("top", "sample")):
+    if not (form.linked_run and form.filtered and form.cleaned_data["method"] in ("top", "sample")):
         return form.source()
-    shown = table_selection(request, by, form.run)[:]["id"].to_list()
+    shown = table_selection(request, by, form.linked_run)[:]["id"].to_list()
     if not shown:
         raise InputError(_("The table’s filters leave no candidates."))
     return form.source(shown, request.GET.get("ordering", "").lstrip("-"))

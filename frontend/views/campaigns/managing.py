@@ -58,7 +58,7 @@ def guidelines_page(request: HttpRequest, campaign_id: int) -> HttpResponse:
             messages.success(request, _("Version %(n)d is in force.") % {"n": made.version})
             return redirect("campaign_guidelines", campaign_id)
         # The newer version now stands above the form, so publishing again is done knowingly.
-        form.data = form.data.dict() | {"based_on": campaign.guideline_version}  # type: ignore[attr-defined]
+        form.data = form.data.dict() | {"based_on": campaign.guideline_version}
     context: dict[str, Any] = {
         "guideline": shown,
         "guideline_html": guidelines.rendered(shown.text),
