@@ -106,9 +106,7 @@ def browse(corpus: Path, team: bool) -> None:
         ).items():
             extracting, run = timed(project.run, settings)
             opening, _ = timed(project.get, f"/runs/{run}/")
-            print(
-                f"{name}: {project.count(run):,} candidates browsable in {extracting + opening:.2f} s"
-            )
+            print(f"{name}: {project.count(run):,} browsable in {extracting + opening:.2f} s")
         orderings = [sign + name for name in ("freq", "pmi", "t", "dice", "ll") for sign in "- "]
         queries = {
             "sort": lambda: f"ordering={draw.choice([*orderings, 'expression']).strip()}",

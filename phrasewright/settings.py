@@ -102,7 +102,9 @@ database: dict[str, Any]
 if env.str("DATABASE_URL", ""):
     database = env.db("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}
     pool = {"min_size": 1, "max_size": WEB_THREADS + 2, "timeout": 10}
-    database["OPTIONS"] = database.get("OPTIONS", {}) | {"pool": pool}
+    # Prepared statements spare Postgres the planning, which is most of its work on a judgement.
+    options = {"pool": pool, "server_side_binding": True, "prepare_threshold": 5}
+    database["OPTIONS"] = database.get("OPTIONS", {}) | options
 else:
     database = {
         "ENGINE": "django.db.backends.sqlite3",

@@ -1,5 +1,6 @@
 """The WSGI application, for `serve` or any other server."""
 
+import gc
 import importlib
 import os
 
@@ -11,3 +12,5 @@ application = get_wsgi_application()
 importlib.import_module("phrasewright.celery")
 # Load the views now, so that the first visitor does not wait for them.
 importlib.import_module("phrasewright.urls")
+# All that lives as long as the process, and a collection that walks it stalls every request.
+gc.freeze()
