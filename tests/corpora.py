@@ -14,7 +14,8 @@ def sentence(text):
     tokens = []
     for word in text.split():
         form, *rest = word.split("/")
-        lemma, upos, head, deprel = [*([form] if len(rest) < 2 else []), *rest, None, None, None][:4]
+        given = rest if len(rest) > 1 else [form, *rest]
+        lemma, upos, head, deprel = [*given, None, None, None][:4]
         tokens.append(Token(form, lemma, upos, head=head and int(head), deprel=deprel))
     return tokens
 
