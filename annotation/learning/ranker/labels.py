@@ -1,5 +1,6 @@
 """Labels from files: a table of judged expressions, or a gold list."""
 
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from workspace.tables.lists import expression_column, expressions_in
 
 LABEL_COLUMNS = ("label", "decision", "judgement", "judgment", "class", "gold", "answer")
 MAX_NAMED_LABELS = 10
+NO_ANSWER = {"?", "na", "n/a", "#n/a", "nan", "null", "skip", "skipped"}
 
 
 def read_labels(path: Path, positives: Iterable[str], language: Language) -> pl.DataFrame:
@@ -24,11 +26,11 @@ def read_labels(path: Path, positives: Iterable[str], language: Language) -> pl.
     if table.width < 2:
         cause = "expected a column of expressions and one of labels; for a plain list, use --gold"
         raise InputError(cause, table.name)
-    wanted = {label.strip().casefold() for label in positives}
+    wanted = {_plain(label) for label in positives}
     main = expression_column(table)
     column = _label_column(table, main, wanted)
     texts = dict(expressions_in(table, main))
-    given = [(texts[r.line], r.cells[column].casefold()) for r in table.rows if r.line in texts]
+    given = [(texts[r.line], _plain(r.cells[column])) for r in table.rows if r.line in texts]
     used = sorted({label for _, label in given if label})
     if unknown := sorted(wanted - set(used)):
         listed = ", ".join(used[:MAX_NAMED_LABELS]) or "none"
@@ -39,12 +41,18 @@ def read_labels(path: Path, positives: Iterable[str], language: Language) -> pl.
     return pl.DataFrame(rows, schema=["expression", "admitted"], orient="row")
 
 
+def _plain(label: str) -> str:
+    """Without the ways in which one label gets typed; empty if it is no answer."""
+    label = unicodedata.normalize("NFKC", label).casefold().strip(" .")
+    return "" if label in NO_ANSWER else label
+
+
 def _label_column(table: Table, main: int, wanted: set[str]) -> int:
     named = table.find(*LABEL_COLUMNS)
     if named is not None:
         return named
     others = [index for index in range(table.width) if index != main]
-    holding = [n for n in others if any(row.cells[n].casefold() in wanted for row in table.rows)]
+    holding = [n for n in others if any(_plain(row.cells[n]) in wanted for row in table.rows)]
     if len(holding) > 1:
         names = ", ".join(table.columns[n] for n in holding)
         raise InputError(f"any of {names} may hold the labels: call one “label”", table.name)

@@ -129,7 +129,8 @@ def _decided_examples(by: Member, campaign_id: int, field: str) -> IO[bytes]:
 
 
 def _example(text: str, content: Mapping[str, Any]) -> dict[str, str]:
-    examples = content.get("examples")
+    # An occurrence is its own example.
+    examples = [content] if content.get("spans") else content.get("examples")
     if not examples:
         return {"target": text}
     sentence = examples[0]["text"]

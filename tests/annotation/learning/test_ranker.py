@@ -15,6 +15,7 @@ from annotation.learning.ranker import model, portable
 from annotation.learning.ranker.committee import disagreement, opinions
 from annotation.learning.ranker.context import context_columns
 from annotation.learning.ranker.features import Features, describe
+from annotation.learning.ranker.labels import match_labels, read_labels
 from annotation.learning.ranker.model import Labels, fit
 from annotation.learning.ranker.ordering import queue_head
 from annotation.learning.ranker.report import study
@@ -195,6 +196,15 @@ def test_context_finds_expressions_with_gaps_and_leaves_absent_ones_empty(tmp_pa
         "gapped", "variety_before", "variety_after"
     )
     assert columns.rows() == [(None, None, None), (1, 1, 0.5)]
+
+
+def test_labels_are_votes_however_they_are_typed(tmp_path):
+    (path := tmp_path / "l.csv").write_text(
+        "item,label\na b,MWE.\na b,ｍｗｅ\nA B,not\nc d,skip\ne f,mwe\ne f,no\n", "utf-8"
+    )
+    candidates = pl.DataFrame({"expression": ["e f", "c d", "a b"]})
+    labels, unmet = match_labels(candidates, read_labels(path, ["mwe"], ENGLISH), ENGLISH)
+    assert (labels.rows.tolist(), labels.admitted.tolist(), unmet) == ([2], [True], 0)
 
 
 @pytest.fixture

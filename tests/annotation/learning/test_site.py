@@ -9,6 +9,7 @@ from annotation.learning.encoder import SUGGESTED_ENCODER
 from annotation.learning.models import Study, Typist
 from annotation.learning.services import campaigns
 from annotation.learning.services.campaigns import steering_start
+from annotation.learning.services.studies import _example
 from annotation.models import Campaign, Item
 from annotation.services.judgements import Submission, judgements_submit
 from annotation.services.queue import next_items
@@ -270,6 +271,14 @@ def test_typing_keeps_no_names_and_forgets_a_typist_entirely(team, pages, call, 
     call("delete", "~/typists/?name=ada")
     assert (Typist.objects.count(), Study.objects.count()) == (2, 0)
     call("get", f"runs/{run.pk}/candidates/", 400, ordering="cohesion")
+
+
+def test_a_probe_learns_from_the_sentence_that_an_item_showed():
+    occurrence = {"text": "We made a choice.", "spans": [[3, 7], [10, 16]]}
+    expected = {"sentence": "We [[made]] a [[choice]]."}
+    assert _example("make choice", occurrence) == expected
+    assert _example("make choice", {"examples": [occurrence]}) == expected
+    assert _example("make choice", {"examples": []}) == {"target": "make choice"}
 
 
 def test_only_curators_get_in(team, api, pages, call, run):
