@@ -10,7 +10,6 @@ import numpy as np
 import polars as pl
 
 from acquisition.corpus.arrays import fingerprint
-from acquisition.corpus.index import Corpus
 from lexicon.identification.shapes import among, gaps_of, links_of, tags_between
 from lexicon.identification.text import FUNCTION_WORDS, TAGS, Text, tag_set
 
@@ -38,20 +37,10 @@ def mix(*columns: np.ndarray) -> np.ndarray:
     return fingerprint(columns)
 
 
-def verb_stems(corpus: Corpus) -> list[str]:
+def verb_stems(text: Text) -> list[str]:
     """A noun that begins like a verb ("decision") tends to name an event, as light verbs need."""
-    if "upos" not in corpus.layers:
-        return []
-    is_verb = (corpus.vocabulary("upos") == "VERB").to_numpy()
-    lemmas = np.unique(corpus.column("lemma")[is_verb.take(corpus.column("upos"))])
-    return (
-        corpus.vocabulary("lemma")
-        .gather(lemmas)
-        .str.to_lowercase()
-        .str.head(STEM_LETTERS)
-        .unique()
-        .to_list()
-    )
+    verbs = np.flatnonzero(text.tags(np.arange(text.size)) == tag_set("VERB"))
+    return text.values("lemma", verbs).str.to_lowercase().str.head(STEM_LETTERS).unique().to_list()
 
 
 class Describer:

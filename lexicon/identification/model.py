@@ -87,7 +87,7 @@ class Model:
             raise InputError(f"the text to learn from may have {MAX_TRAINING_WORDS:,} words")
         self.layers, self.lister = layers & corpus.layers, lister
         self.vectors = Vectors(encoder) if encoder else None
-        self.verb_stems = verb_stems(corpus)
+        self.verb_stems = verb_stems(text)
         self.tag_layer = next((name for name in ("upos", "xpos") if name in self.layers), None)
         gold = {
             tuple(start + word for word in span.words): span.category

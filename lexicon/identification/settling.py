@@ -10,8 +10,11 @@ from lexicon.identification.matches import Matches
 from lexicon.identification.relaxation import Constraints, Labels, relax
 from lexicon.identification.senses import FITTING_FILLER, Reading
 from lexicon.identification.text import Text
+from workspace.errors import InputError
 
 RIVALRY = -1.0
+# Among a batch of a million words, WordNet's expressions have a few thousand.
+MAX_RIVALRIES = 5_000_000
 # Sums of tenths that should be nought are not quite.
 EPSILON = 1e-5
 
@@ -116,7 +119,9 @@ def _rivals(text: Text, matches: Matches, eligible: np.ndarray) -> tuple[np.ndar
     """The pairs that share words, and how many. Coordination may share: "take baths and naps"."""
     wanted = eligible.repeat(matches.sizes)
     words, owners = matches.words[wanted], np.arange(len(matches)).repeat(matches.sizes)[wanted]
-    order, _ = group([(words, text.size)], at_least=2)
+    order, sizes = group([(words, text.size)], at_least=2)
+    if (sizes * (sizes - 1) // 2).sum() > MAX_RIVALRIES:
+        raise InputError("too many matches overlap: does this text repeat the same few words?")
     words, owners = words[order], owners[order]
     pairs, rows = [np.zeros(0, np.int64)], np.arange(len(words))
     for distance in range(1, len(words)):

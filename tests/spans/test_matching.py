@@ -16,6 +16,7 @@ from lexicon.identification.relaxation import Constraints, Labels, relax
 from lexicon.identification.text import Text
 from lexicon.identification.trie import Trie
 from tests.spans.samples import indexed
+from workspace.errors import InputError
 
 ENGLISH = get_language("en")
 
@@ -147,6 +148,12 @@ def test_a_one_word_entry_is_found_unless_a_longer_one_has_its_word(find):
 def test_a_preposition_that_hangs_on_its_object_still_counts(find):
     sentence = "take//VERB/0/root care//NOUN/1/obj of//ADP/4/case it//PRON/1/obl"
     assert list(find(sentence, "take care", "take care of")) == ["take care of"]
+
+
+def test_endless_repetition_is_refused(find, monkeypatch):
+    monkeypatch.setattr("lexicon.identification.settling.MAX_RIVALRIES", 1_000)
+    with pytest.raises(InputError, match="too many matches overlap"):
+        find("ha//VERB " * 300, Entry(headword="ha ha ha ha", pos="VERB"))
 
 
 def test_coordinated_objects_share_their_verb(find):
