@@ -50,11 +50,11 @@ def checked(blocks: Iterable[Block], name: str) -> Iterator[Block]:
     words = 0
     for block in blocks:
         words += block.height
-        sentence, word = block["sentence"], block["word"]
-        overlong = sentence.shift(-MAX_SENTENCE_WORDS) == sentence
+        sentence, word = block["sentence"].to_numpy(), block["word"]
+        overlong = sentence[MAX_SENTENCE_WORDS:] == sentence[:-MAX_SENTENCE_WORDS]
         if overlong.any():
             cause = f"a sentence has over {MAX_SENTENCE_WORDS:,} words: mark where sentences end"
-            raise InputError(cause, name, _first_line(block, overlong))
+            raise InputError(cause, name, _first_line(block, pl.Series(overlong)))
         # Categorical words would have to be spelled out again, which costs more than reading them.
         if (
             word.dtype == pl.String
@@ -68,7 +68,7 @@ def checked(blocks: Iterable[Block], name: str) -> Iterator[Block]:
 
 
 def _first_line(block: Block, mask: pl.Series) -> int | None:
-    return block["line"].filter(mask)[0] if "line" in block.columns else None
+    return block["line"][mask.arg_true()[0]] if "line" in block.columns else None
 
 
 def split_syntax(syntax: pl.Expr) -> list[pl.Expr]:
