@@ -237,7 +237,7 @@ def _locked(campaign_id: int, ids: Collection[int]) -> QuerySet[Item]:
 
 @prepared
 def _seats(item_ids: Collection[int]) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(item__in=item_ids)
+    return Assignment.objects.filter(item__in=item_ids).order_by("annotator_id")
 
 
 def in_batches(items: QuerySet[Item]) -> Iterator[QuerySet[Item]]:
