@@ -70,7 +70,11 @@ class Server:
             assert self.process.poll() is None, self.output
             return ready in self.output
 
-        wait_until(started, f"{command[0]} to start")
+        try:
+            wait_until(started, f"{command[0]} to start")
+        except TimeoutError as error:
+            error.add_note(self.output)
+            raise
 
     @property
     def output(self):

@@ -37,7 +37,7 @@ def test_a_backup_goes_from_sqlite_to_postgres_and_back(idle, team_servers, tmp_
         source.command("backup", tmp_path / "all.zip")
         target.command("restore", tmp_path / "all.zip")
         assert in_installation(target, "facts") == expected
-        in_installation(target, "build")  # new rows find their ids free
+        target.add_user(f"newcomer{target.port}")  # new rows find their ids free
 
 
 def test_a_project_goes_to_another_installation_by_command(idle, team_servers, tmp_path):
