@@ -13,6 +13,7 @@ from workspace.errors import InputError
 TEXT_ORDERINGS = ("expression", "pos")
 # A candidate is a fragment if one longer candidate accounts for this share of its occurrences.
 FRAGMENT_SHARE = 0.9
+FEW_ROWS = 5_000
 
 
 @dataclass(frozen=True)
@@ -29,15 +30,16 @@ class TableQuery:
 class Selection:
     """Rows of a table, in order. It can be counted and sliced, which is all a paginator needs."""
 
-    frame: pl.DataFrame
-    rows: np.ndarray
+    table: "CandidateTable"
+    kept: np.ndarray  # a flag for each candidate
+    ordering: str
     hidden: dict[str, int]  # by reason: candidates that pass the filters, and are left out
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return int(np.count_nonzero(self.kept))
 
     def __getitem__(self, places: slice) -> pl.DataFrame:
-        return self.frame[self.rows[places]]
+        return self.table.frame[self.table.first(self.kept, self.ordering, places.stop)[places]]
 
 
 class CandidateTable:
@@ -61,10 +63,34 @@ class CandidateTable:
         for reason, mask in hide.items():
             hidden[reason] = int(np.count_nonzero(kept & mask))
             kept &= ~mask
-        if query.ordering:
-            order = self._order(query.ordering)
-            return Selection(self.frame, order[kept.take(order)], hidden)
-        return Selection(self.frame, np.flatnonzero(kept), hidden)
+        choices = [*TEXT_ORDERINGS, *self.numeric]
+        if query.ordering and (name := query.ordering.removeprefix("-")) not in choices:
+            cause = f"cannot sort by “{name}”; choose from {', '.join(choices)}"
+            raise InputError(cause, field="ordering")
+        return Selection(self, kept, query.ordering, hidden)
+
+    def first(self, kept: np.ndarray, ordering: str, count: int | None) -> np.ndarray:
+        """At least `count` of the kept rows, in order; None asks for all.
+
+        Ties keep the run's own order, and undefined scores come last either way.
+        """
+        if not ordering:
+            return np.flatnonzero(kept)
+        values, descending = self.frame[ordering.removeprefix("-")], ordering.startswith("-")
+        if ordering not in self._orders:
+            # Picking the best few takes a fraction of the time of sorting a million.
+            if count and count <= FEW_ROWS:
+                among = values.filter(kept)
+                best = among.top_k(count) if descending else among.bottom_k(count)
+                if len(best) == count and not best.null_count():
+                    reaching = values >= best.min() if descending else values <= best.max()
+                    rows = np.flatnonzero(reaching.fill_null(False).to_numpy() & kept)
+                    return rows[values.gather(rows).arg_sort(descending=descending).to_numpy()]
+            self._orders[ordering] = values.arg_sort(
+                descending=descending, nulls_last=True
+            ).to_numpy()
+        order = self._orders[ordering]
+        return order[kept.take(order)]
 
     def among(
         self, name: Hashable, version: Hashable, keys: Callable[[], Iterable[str]]
@@ -100,15 +126,3 @@ class CandidateTable:
         if name not in self.numeric:
             raise InputError(f"this run has no “{name}”; it has {', '.join(self.numeric)}")
         return pl.nth(self.frame.get_column_index(name))
-
-    def _order(self, ordering: str) -> np.ndarray:
-        """Ties keep the run's own order, and undefined scores come last either way."""
-        if ordering not in self._orders:
-            name = ordering.removeprefix("-")
-            choices = [*TEXT_ORDERINGS, *self.numeric]
-            if name not in choices:
-                cause = f"cannot sort by “{name}”; choose from {', '.join(choices)}"
-                raise InputError(cause, field="ordering")
-            order = self.frame[name].arg_sort(descending=name != ordering, nulls_last=True)
-            self._orders[ordering] = order.to_numpy()
-        return self._orders[ordering]
