@@ -36,7 +36,7 @@ from workspace.services.projects import project_create
 MAX_FILES = 200_000
 MAX_ROWS = 20_000_000
 MAX_PEOPLE = 10_000
-# Real projects unpack to between 3 and 20 times their size.
+# Far above what text and indexes compress by, and far below what a zip bomb needs.
 MAX_EXPANSION = 200
 _UPLOAD = ".import.part"
 
