@@ -28,7 +28,8 @@ def _section(name: str, parser: argparse.ArgumentParser) -> str:
     lines += ["| Argument | Meaning |", "|---|---|"]
     for action in parser._actions[1:]:
         value = action.metavar or ", ".join(map(str, action.choices or [])) or action.dest.upper()
-        spelling = " ".join([*action.option_strings[-1:], *([str(value)] * (action.nargs != 0))])
+        options = ", ".join(action.option_strings)
+        spelling = options if action.nargs == 0 else f"{options} {value}".strip()
         meaning = (action.help or "") % vars(action)
         cells = [cell.replace("|", r"\|") for cell in (f"`{spelling}`", meaning)]
         lines.append(f"| {' | '.join(cells)} |")

@@ -34,7 +34,9 @@ def run_table(request: HttpRequest, run_id: int) -> HttpResponse:
         return project_page(request, by, "runs/unfinished.html", run=run)
     selection = table_selection(request, by, run)
     page = Paginator(selection, PAGE_SIZE).get_page(request.GET.get("page"))
-    names = ["freq", *candidates.run_measures(run)]
+    # What someone has added to the run comes first, where a wide table does not hide it.
+    measures = candidates.run_measures(run)
+    names = ["freq", *sorted(measures, key=lambda name: name not in candidates.ADDED_COLUMNS)]
     columns = [_column(name, request, run) for name in names]
     rows = [row | {"figures": [row[name] for name in names]} for row in page.object_list.to_dicts()]  # type: ignore[attr-defined]
     template = "runs/rows.html" if request.headers.get("HX-Target") == "rows" else "runs/table.html"

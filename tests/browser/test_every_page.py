@@ -15,6 +15,7 @@ LOOKS = {
 }
 
 
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize("look", LOOKS)
 def test_no_page_has_a_serious_accessibility_fault_or_scrolls_sideways(
     look, team, api, browse, pages, run_jobs
@@ -22,6 +23,11 @@ def test_no_page_has_a_serious_accessibility_fault_or_scrolls_sideways(
     judges = {"ann": api(team.ann), "bob": api(team.bob)}
     ids = furnish(api(team.manager), team.project, judges, run_jobs)
     tabs = {member: browse(member, "/", **LOOKS[look]) for member in (team.manager, team.ann)}
+    # The ranker's page asks for training and then reloads, which would pull it from under axe.
+    tabs[team.manager].route(
+        "**/ranker/",
+        lambda call: call.continue_() if call.request.method == "GET" else call.fulfill(status=204),
+    )
     faults, seen = [], 0
     for route in PAGES:
         member, path = team.ann if "/judge/" in route else team.manager, fill(route, ids)

@@ -74,18 +74,18 @@ def align(source: Corpus, target: Corpus, progress: Progress = unreported) -> np
             for n in (0, 1)
         ]
         counts = np.zeros(len(known))
-        for cells, values, places in zip(
+        for cells, values, rows in zip(
             _cells(source, target, pairs), distinct, numbers, strict=True
         ):
             beliefs = []
             prior = cells.prior if turn >= ROUNDS_WITHOUT_ORDER else cells.affinity
             for n, at in enumerate(cells.positions):
-                weights = tables[n][values][places] * prior / np.bincount(at, prior)[at]
+                weights = tables[n][values][rows] * prior / np.bincount(at, prior)[at]
                 own = texts[n][cells.origins[n] :][: at.max() + 1]
                 alone = UNALIGNED * keys[n].counts[own] / sides[n].words
                 beliefs.append(weights / (np.bincount(at, weights) + alone)[at])
             if turn < ROUNDS:
-                counts[values] += np.bincount(places, np.sqrt(beliefs[0] * beliefs[1]))
+                counts[values] += np.bincount(rows, np.sqrt(beliefs[0] * beliefs[1]))
             else:
                 linked = beliefs[0] + beliefs[1] > 2 * LINK_THRESHOLD
                 links.append(
