@@ -157,7 +157,7 @@ class Site(Server):
         self.arguments, self.program, self.cwd = arguments, program, cwd
         self.data = self.folder / "data"
         self.url = f"http://127.0.0.1:{self.port}"
-        own = {"DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE"}
+        own = {"DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE"}
         inherited = {name: value for name, value in os.environ.items() if name not in own}
         self.env = inherited | {"PHRASEWRIGHT_DATA": str(self.data)} | env
 

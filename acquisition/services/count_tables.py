@@ -1,9 +1,8 @@
 """Importing, finding and deleting a project's count tables."""
 
-import tempfile
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
@@ -15,7 +14,7 @@ from acquisition.count_tables.tables import StoredCounts
 from acquisition.models.count_tables import CountTable
 from acquisition.tasks.count_tables import count_table_import
 from workspace.errors import ConflictError, InputError
-from workspace.files import remove
+from workspace.files import make_durable, make_name_durable, remove, scratch_folder
 from workspace.jobs.services import job_cancel, job_start
 from workspace.models import Ability, Job, Member, Project
 from workspace.text import normalise
@@ -34,10 +33,11 @@ def count_table_create(
     parent = table.folder.parent
     parent.mkdir(parents=True, exist_ok=True)
     # The files are put in place before the transaction opens, since a large one takes a while.
-    with tempfile.TemporaryDirectory(dir=parent, prefix=".upload-") as scratch:
-        draft = Path(scratch, "files")
+    with scratch_folder(parent) as scratch:
+        draft = scratch / "files"
         for number, file in enumerate(files):
             FileSystemStorage(draft).save(str(number), file)
+        make_durable(draft)
         with transaction.atomic():
             try:
                 table.save()
@@ -54,7 +54,7 @@ def count_table_create(
             table.save(update_fields=["job"])
             remove(table.folder)  # left by a transaction that failed
             table.folder.mkdir()
-            draft.rename(table.upload_folder)
+            make_name_durable(draft.rename(table.upload_folder))
     return table
 
 

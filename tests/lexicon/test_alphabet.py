@@ -1,13 +1,11 @@
 """Alphabetical order, against the ICU collation that Chromium carries."""
 
 import random
-import shutil
 
 import pytest
 
 from acquisition.languages import get_language
 from lexicon.entries.alphabet import ALPHABETS, initial, sort_key
-from tests.support import unavailable
 
 LATIN = "abcdefghijklmnopqrstuvwxyz"
 LETTERS = {
@@ -31,13 +29,8 @@ def in_order(words, code):
 
 
 @pytest.fixture(scope="module")
-def icu_order():
-    from playwright.sync_api import sync_playwright
-
-    if not shutil.which("chromium"):
-        unavailable("needs Chromium")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+def icu_order(chromium):
+    with chromium.new_page() as page:
         script = """([words, code]) => {
             const {compare} = new Intl.Collator(code, {sensitivity: "base"});
             return words.slice(1).filter((word, n) => compare(words[n], word) > 0);

@@ -57,6 +57,9 @@ def _goes_on(line: str, after: str, width: int | None, is_prose: bool) -> bool:
     is_hyphenated = line[-1] in "-\xad\u2010" and line[-2:-1].isalpha()
     if is_hyphenated or (width and after[0].islower()):
         return True
+    # A heading in capitals is often wrapped short of the margin; its full stop shows where it ends.
+    if line.isupper() and after.isupper() and after[-1] == "." and not _SENTENCE_END.search(line):
+        return True
     if width:
         next_word = after.partition(" ")[0]
         return len(line) + len(next_word) >= 0.8 * width or line[-1] == ","
