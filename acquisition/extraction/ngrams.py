@@ -17,7 +17,7 @@ MAX_PARTS = 32
 
 
 def part_count(corpus: Corpus) -> int:
-    return min(2 * len(corpus.shards), MAX_PARTS) if len(corpus.shards) > 1 else 1
+    return min(4 * len(corpus.shards), MAX_PARTS) if len(corpus.shards) > 1 else 1
 
 
 def _starts(keys: Keys, part: int, parts: int, at_least: int) -> np.ndarray:
