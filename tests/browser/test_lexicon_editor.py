@@ -33,7 +33,8 @@ def test_writing_an_entry(browse, lexicon, team):
     tease = lexicon.add("wind up")
     tab = browse(team.lexicographer, f"/{lexicon.base}entries/")
     tab.get_by_label("New headword").fill("pull someone's leg")
-    tab.get_by_role("button", name="Add entry").click()
+    with tab.expect_navigation():  # until the editor's script has loaded
+        tab.get_by_role("button", name="Add entry").click()
     tab.get_by_label("Type", exact=True).select_option("verbal")
     tab.get_by_label("Subtype").select_option("VID")
     tab.get_by_label("Definition").fill("to tease")

@@ -40,7 +40,11 @@ def corpus_file(folder):
 
 
 def click(tab, name, role="button"):
-    tab.get_by_role(role, name=name, exact=True).first.click()
+    target = tab.get_by_role(role, name=name, exact=True).first
+    target.wait_for()
+    tab.wait_for_load_state()  # a page shows its buttons before its scripts have run
+    target.click()
+    tab.wait_for_load_state()
 
 
 def create_account(tab, link, name):
