@@ -85,7 +85,7 @@ def rows_add(archive: zipfile.ZipFile, tables: Iterable[QuerySet[Any]]) -> None:
 def rows_open(
     archive: zipfile.ZipFile, model: type[Model]
 ) -> Iterator[Iterator[list[dict[str, Any]]]]:
-    """Batches of a table's rows. One that the block cannot use is refused under the table's name."""
+    """Batches of a table's rows. One that the block cannot use is refused by the table's name."""
     try:
         with archive.open(rows_name(model)) as stream:
             yield rows_read(model, stream)
