@@ -14,6 +14,7 @@ from acquisition.models import Run
 from acquisition.patterns.matcher import MODES
 from acquisition.presets import PRESETS
 from acquisition.services import runs
+from acquisition.services.plans import run_settings
 from workspace.access import access, access_project
 from workspace.api.base import Endpoint, StartedSerializer, id_field, started
 from workspace.models import Ability
@@ -127,7 +128,7 @@ class RunDetailSerializer(RunSerializer):
         fields = [*RunSerializer.Meta.fields, "settings"]
 
     def get_settings(self, run: Run) -> dict[str, Any]:
-        return runs.run_settings(run)
+        return run_settings(run)
 
 
 class ChoiceSerializer(serializers.Serializer[Any]):

@@ -3,6 +3,7 @@
 import json
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -12,6 +13,11 @@ from acquisition.extraction.spec import RunSpec
 from acquisition.models import Run
 from acquisition.services.indexes import corpora_open
 from workspace.errors import ConflictError
+
+
+def run_settings(run: Run) -> dict[str, Any]:
+    """Settings that repeat the run exactly, whatever has since become of presets and lists."""
+    return json.loads(run.settings_file.read_bytes())
 
 
 def run_has_text(run: Run) -> bool:
@@ -33,7 +39,7 @@ def run_plan(run: Run) -> Plan:
 
 def run_scoring_plan(run: Run) -> Plan:
     reference = corpora_open([run.reference]) if run.reference else None
-    spec = RunSpec.from_json(json.loads(run.settings_file.read_bytes()))
+    spec = RunSpec.from_json(run_settings(run))
     return plan_run(spec, [run_corpus(run)], reference)
 
 

@@ -100,11 +100,6 @@ def run_create(
     return run
 
 
-def run_settings(run: Run) -> dict[str, Any]:
-    """Settings that repeat the run exactly, whatever has since become of presets and lists."""
-    return json.loads(run.settings_file.read_bytes())
-
-
 @transaction.atomic
 def run_rename(*, by: Member, run: Run, name: str) -> None:
     by.require(Ability.CURATE)
