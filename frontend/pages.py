@@ -1,12 +1,17 @@
 """What the views of a project's pages are built from."""
 
+from collections.abc import Callable
 from typing import Any, cast
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render, resolve_url
+from django.utils.translation import gettext as _
 
 from acquisition.languages import get_language
-from workspace.models import Member, User
+from workspace.errors import ConflictError
+from workspace.jobs import jobs_visible
+from workspace.models import Job, Member, User
 
 
 def project_page(
@@ -24,6 +29,53 @@ def confirm_deletion(
     """Ask before deleting; the answer is a POST to the same address."""
     context: dict[str, Any] = {"name": name, "goes": goes, "stays": stays, "back": back}
     return project_page(request, member, "confirm_deletion.html", **context)
+
+
+def deletion_page(
+    request: HttpRequest,
+    member: Member,
+    name: str,
+    *,
+    delete: Callable[[], object],
+    goes: list[str],
+    stays: str = "",
+    back: str,
+    then: str,
+) -> HttpResponse:
+    """Say what goes and ask. The answer, a POST to the same address, deletes and leads `then`."""
+    refusal = None
+    if request.method == "POST":
+        try:
+            delete()
+        except ConflictError as error:
+            refusal = error
+        else:
+            messages.success(request, _("“%(name)s” is deleted.") % {"name": name})
+            return redirect(then)
+    return project_page(
+        request,
+        member,
+        "confirm_deletion.html",
+        status=refusal.status if refusal else 200,
+        name=name,
+        goes=goes,
+        stays=stays,
+        back=back,
+        refusal=refusal,
+    )
+
+
+def watch(page: str, member: Member, job: Job | None) -> HttpResponse:
+    """Go to a list of the project's, which shows the job until it has ended."""
+    return redirect(f"{resolve_url(page, member.project_id)}?job={job and job.pk}")
+
+
+def ended_job(request: HttpRequest, member: Member) -> Job | None:
+    """The watched job, once it has ended. What a failed job was making is gone by then."""
+    number = request.GET.get("job", "")
+    if request.method != "GET" or not number.isdecimal() or len(number) > 18:
+        return None
+    return jobs_visible(member).exclude(state__in=Job.UNFINISHED).filter(pk=number).first()
 
 
 def signed_in(request: HttpRequest) -> User:

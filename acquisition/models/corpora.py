@@ -40,9 +40,13 @@ class Corpus(ProjectOwned):
         return self.folder / "index"
 
     @property
+    def upload_folder(self) -> Path:
+        return self.folder / "files"
+
+    @property
     def files(self) -> list[tuple[Path, str]]:
         """Each upload's path and name. No name from a user becomes part of a path."""
-        return [(self.folder / "files" / str(n), name) for n, name in enumerate(self.file_names)]
+        return [(self.upload_folder / str(n), name) for n, name in enumerate(self.file_names)]
 
 
 class Tagger(ProjectOwned):

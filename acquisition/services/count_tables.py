@@ -1,12 +1,9 @@
 """Importing, finding and deleting a project's count tables."""
 
 from collections.abc import Sequence
-from functools import partial
-from pathlib import PurePath
 
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
 from acquisition.count_tables import checked_size, column_suffix
@@ -14,10 +11,10 @@ from acquisition.count_tables.tables import StoredCounts
 from acquisition.models.count_tables import CountTable
 from acquisition.tasks.count_tables import count_table_import
 from workspace.errors import ConflictError, InputError
-from workspace.files import make_durable, make_name_durable, remove, scratch_folder
-from workspace.jobs.services import job_cancel, job_start
+from workspace.jobs.outputs import output_delete
+from workspace.jobs.services import job_start
 from workspace.models import Ability, Job, Member, Project
-from workspace.text import normalise
+from workspace.uploads import atomic_with_uploads, upload_name
 
 
 def count_table_create(
@@ -27,48 +24,33 @@ def count_table_create(
     by.require(Ability.CURATE)
     if not files:
         raise InputError(_("Choose at least one file."), field="file")
-    names = [normalise(PurePath(file.name or "counts").name) for file in files]
+    names = [upload_name(file) for file in files]
     table = CountTable(project=by.project, name=column_suffix(name or names[0].partition(".")[0]))
     arguments = {"file_names": names, "words": checked_size(words)}
-    parent = table.folder.parent
-    parent.mkdir(parents=True, exist_ok=True)
-    # The files are put in place before the transaction opens, since a large one takes a while.
-    with scratch_folder(parent) as scratch:
-        draft = scratch / "files"
-        for number, file in enumerate(files):
-            FileSystemStorage(draft).save(str(number), file)
-        make_durable(draft)
-        with transaction.atomic():
-            try:
-                table.save()
-            except IntegrityError:
-                cause = _("There is already a count table called “%s”.") % table.name
-                raise InputError(cause, field="name") from None
-            table.job = job_start(
-                count_table_import,
-                project=by.project,
-                title=_("Reading %(name)s") % {"name": table.name},
-                user=by.user,
-                arguments={"count_table": table.pk, **arguments},
-            )
-            table.save(update_fields=["job"])
-            remove(table.folder)  # left by a transaction that failed
-            table.folder.mkdir()
-            make_name_durable(draft.rename(table.upload_folder))
+    with atomic_with_uploads(by.project, dict(enumerate(files)), lambda: table.upload_folder):
+        try:
+            table.save()
+        except IntegrityError:
+            cause = _("There is already a count table called “%s”.") % table.name
+            raise InputError(cause, field="name") from None
+        table.job = job_start(
+            count_table_import,
+            project=by.project,
+            title=_("Reading %(name)s") % {"name": table.name},
+            user=by.user,
+            arguments={"count_table": table.pk, **arguments},
+        )
+        table.save(update_fields=["job"])
     return table
 
 
-@transaction.atomic
 def count_table_delete(*, by: Member, table: CountTable) -> None:
     """Finished runs keep the columns that they took from it."""
     by.require(Ability.CURATE)
     running = by.project.runs.filter(job__state__in=Job.UNFINISHED)
     if any(table.pk in (run.specification.get("count_tables") or ()) for run in running):
         raise ConflictError(_("A run is reading this table. Wait for it, or cancel it."))
-    transaction.on_commit(partial(remove, table.folder))
-    if table.job and not table.job.finished:
-        job_cancel(job=table.job)
-    CountTable.objects.filter(pk=table.pk).delete()
+    output_delete(table, table.folder)
 
 
 def count_tables_named(*, project: Project, ids: Sequence[int]) -> dict[str, StoredCounts]:

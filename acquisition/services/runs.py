@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -18,8 +17,9 @@ from acquisition.services.indexes import corpora_named, corpora_open
 from acquisition.services.known import KEY_SOURCES
 from acquisition.services.word_lists import word_list_keys, word_list_named
 from acquisition.tasks.runs import run_extraction
-from workspace.files import remove, staged
-from workspace.jobs import job_cancel, job_start
+from workspace.files import staged
+from workspace.jobs import job_start
+from workspace.jobs.outputs import output_delete, output_rename
 from workspace.models import Ability, Member, Queue
 from workspace.validation import save_valid
 
@@ -100,22 +100,15 @@ def run_create(
     return run
 
 
-@transaction.atomic
 def run_rename(*, by: Member, run: Run, name: str) -> None:
     by.require(Ability.CURATE)
-    current = Run.objects.select_for_update().get(pk=run.pk)  # its job writes the rest of the row
-    run.name = current.name = name.strip()
-    save_valid(current, "name")
+    output_rename(run, name)
 
 
 def run_delete(*, by: Member, run: Run) -> None:
     """Campaigns and entries keep their own copies of what they took from it."""
     by.require(Ability.CURATE)
-    if run.job and not run.job.finished:
-        job_cancel(job=run.job)
-    with transaction.atomic():
-        transaction.on_commit(partial(remove, run.folder))
-        run.delete()
+    output_delete(run, run.folder)
 
 
 def _without_lists(settings: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,5 @@
 """Training and deleting a project's taggers."""
 
-from functools import partial
-
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -9,8 +7,8 @@ from acquisition.analysis.parser import require_udpipe
 from acquisition.models import Corpus, Tagger
 from acquisition.tasks.taggers import tagger_training
 from workspace.errors import InputError
-from workspace.files import remove
-from workspace.jobs.services import job_cancel, job_start
+from workspace.jobs.outputs import output_delete
+from workspace.jobs.services import job_start
 from workspace.models import Ability, Member
 from workspace.validation import save_valid
 
@@ -50,11 +48,7 @@ def tagger_queue(*, by: Member, tagger: Tagger) -> None:
     tagger.save(update_fields=["job"])
 
 
-@transaction.atomic
 def tagger_delete(*, by: Member, tagger: Tagger) -> None:
     """Corpora that it has tagged keep their tags."""
     by.require(Ability.CURATE)
-    transaction.on_commit(partial(remove, tagger.file))
-    if tagger.job and not tagger.job.finished:
-        job_cancel(job=tagger.job)
-    Tagger.objects.filter(pk=tagger.pk).delete()
+    output_delete(tagger, tagger.file)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import partial
 from pathlib import PurePath
 from typing import Any
 
@@ -18,12 +17,14 @@ from acquisition.models.expressions import MAX_KEY_LENGTH
 from acquisition.services.evidence import expressions_evidence
 from acquisition.tasks.word_lists import listed_keys, word_list_analysis
 from workspace.errors import ConflictError, InputError
-from workspace.files import remove, staged
-from workspace.jobs.services import job_cancel, job_start
+from workspace.files import staged
+from workspace.jobs.outputs import output_delete
+from workspace.jobs.services import job_start
 from workspace.models import Ability, Member, Project, Queue
 from workspace.tables import EXPRESSION_COLUMNS, ListedExpression, Row, Table, read_table
 from workspace.tables.lists import expression_column, expressions_in
 from workspace.tables.rows import MAX_TABLE_BYTES
+from workspace.uploads import upload_name
 from workspace.validation import save_valid
 
 MAX_EXPRESSIONS = 1_000_000
@@ -92,13 +93,9 @@ def word_list_create(
     return word_list
 
 
-@transaction.atomic
 def word_list_delete(*, by: Member, word_list: WordList) -> None:
     by.require(Ability.CURATE)
-    transaction.on_commit(partial(remove, word_list.file))
-    if word_list.job and not word_list.job.finished:
-        job_cancel(job=word_list.job)
-    WordList.objects.filter(pk=word_list.pk).delete()
+    output_delete(word_list, word_list.file)
 
 
 def word_list_named(*, project: Project, word_list_id: int, field: str | None = None) -> WordList:
@@ -145,7 +142,7 @@ def word_list_look_up(word_list: WordList, start: int, end: int) -> list[dict[st
 def _read(
     project: Project, file: File, column: str, header: bool | None
 ) -> tuple[Table, int, list[ListedExpression]]:
-    data, name = file.read(MAX_TABLE_BYTES + 1), PurePath(file.name or "list").name
+    data, name = file.read(MAX_TABLE_BYTES + 1), upload_name(file)
     if _MWETOOLKIT_LIST.search(data[:4096]):
         texts = read_candidates(data, name)["expression"]
         table = Table(name, ["expression"], [Row(n, [t]) for n, t in enumerate(texts, 1)], [], 1)

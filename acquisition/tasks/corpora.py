@@ -1,6 +1,6 @@
 """Indexing an uploaded corpus."""
 
-from functools import partial
+from operator import attrgetter
 
 from django.db import transaction
 from django.db.models import Q
@@ -9,25 +9,13 @@ from acquisition.corpus.build import build_index
 from acquisition.models import Corpus, Run
 from acquisition.readers import ReadReport, read_files
 from acquisition.services.reading import read_options, report_as_json
-from workspace.files import remove
 from workspace.jobs.kinds import job_kind
+from workspace.jobs.outputs import discarding, output_delete
 from workspace.models import Job
 from workspace.progress import Progress, stage
 
 
-def corpus_remove(corpus: Corpus) -> None:
-    with transaction.atomic():
-        Corpus.objects.filter(pk=corpus.pk).delete()
-        transaction.on_commit(partial(remove, corpus.folder))
-
-
-def _discard(job: Job) -> None:
-    """A corpus that could not be read leaves nothing behind. Its job keeps the reason."""
-    if not Corpus.objects.filter(pk=job.arguments["corpus"], ready=True).exists():
-        corpus_remove(Corpus(pk=job.arguments["corpus"], project=job.project))
-
-
-@job_kind("corpus_index", clean_up=_discard)
+@job_kind("corpus_index", clean_up=discarding(Corpus, "corpus", attrgetter("folder")))
 def corpus_index(job: Job, progress: Progress) -> dict[str, int]:
     corpus = Corpus.objects.select_related("project").get(pk=job.arguments["corpus"])
     if not corpus.ready:
@@ -56,4 +44,4 @@ def _retire(old_id: int | None, successor: Corpus) -> None:
         Corpus.objects.filter(pk=old.pk).update(name=f"{old.name[:180]} (earlier reading)")
     else:
         old.taggers.update(corpus=successor)
-        corpus_remove(old)
+        output_delete(old, old.folder)

@@ -1,23 +1,21 @@
 """Reading uploaded n-gram counts."""
 
+from operator import attrgetter
+
 from acquisition.count_tables.reading import CountFiles
 from acquisition.count_tables.tables import store
 from acquisition.languages import get_language
 from acquisition.models.count_tables import CountTable
 from workspace.files import remove
 from workspace.jobs.kinds import job_kind
+from workspace.jobs.outputs import discarding
 from workspace.models import Job
 from workspace.progress import Progress
 
 
-def _discard(job: Job) -> None:
-    tables = CountTable.objects.filter(pk=job.arguments["count_table"])
-    tables.filter(ready=False).delete()
-    if not tables.exists():
-        remove(CountTable(pk=job.arguments["count_table"], project=job.project).folder)
-
-
-@job_kind("count_table_import", clean_up=_discard)
+@job_kind(
+    "count_table_import", clean_up=discarding(CountTable, "count_table", attrgetter("folder"))
+)
 def count_table_import(job: Job, progress: Progress) -> dict[str, int]:
     table = CountTable.objects.select_related("project").get(pk=job.arguments["count_table"])
     if not table.ready:

@@ -1,24 +1,19 @@
 """Training a tagger on a corpus."""
 
+from operator import attrgetter
+
 from acquisition.languages import get_language
 from acquisition.models import Tagger
 from acquisition.readers import read_files
 from acquisition.services.reading import read_options
 from workspace.errors import ConflictError
-from workspace.files import remove
 from workspace.jobs.kinds import job_kind
+from workspace.jobs.outputs import discarding
 from workspace.models import Job
 from workspace.progress import Progress
 
 
-def _discard(job: Job) -> None:
-    taggers = Tagger.objects.filter(pk=job.arguments["tagger"])
-    taggers.filter(ready=False).delete()
-    if not taggers.exists():
-        remove(Tagger(pk=job.arguments["tagger"], project=job.project).file)
-
-
-@job_kind("tagger_training", clean_up=_discard)
+@job_kind("tagger_training", clean_up=discarding(Tagger, "tagger", attrgetter("file")))
 def tagger_training(job: Job, progress: Progress) -> dict[str, int]:
     from acquisition.analysis.training import train  # the web process never trains
 

@@ -1,14 +1,16 @@
 """Giving the expressions of an imported list their keys."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 import polars as pl
 
 from acquisition.analysis.headwords import analyse_headwords
 from acquisition.languages import Language, get_language
 from acquisition.models import WordList
-from workspace.files import remove, staged
+from workspace.files import staged
 from workspace.jobs.kinds import job_kind
+from workspace.jobs.outputs import discarding
 from workspace.models import Job
 from workspace.progress import Progress
 
@@ -23,14 +25,7 @@ def listed_keys(texts: Sequence[str], kind: str, language: Language) -> list[str
     return [language.key(word.lemma for word in words) for words in analysed]
 
 
-def _discard(job: Job) -> None:
-    lists = WordList.objects.filter(pk=job.arguments["word_list"])
-    lists.filter(ready=False).delete()
-    if not lists.exists():
-        remove(WordList(pk=job.arguments["word_list"], project=job.project).file)
-
-
-@job_kind("word_list_analysis", clean_up=_discard)
+@job_kind("word_list_analysis", clean_up=discarding(WordList, "word_list", attrgetter("file")))
 def word_list_analysis(job: Job, progress: Progress) -> dict[str, int]:
     word_list = WordList.objects.select_related("project").get(pk=job.arguments["word_list"])
     language = get_language(word_list.project.language)

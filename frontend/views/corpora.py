@@ -1,6 +1,7 @@
 """Uploading corpora, and seeing what was understood of them."""
 
-from django.contrib import messages
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, resolve_url
 from django.utils.translation import gettext as _
@@ -14,10 +15,9 @@ from acquisition.services import corpora
 from acquisition.services.samples import corpus_samples
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.corpora import CorpusNameForm, RereadForm, UploadForm
-from frontend.pages import confirm_deletion, project_page
+from frontend.pages import deletion_page, ended_job, project_page, watch
 from workspace.access import access, access_project
-from workspace.jobs.services import jobs_visible
-from workspace.models import Ability, Job, Member
+from workspace.models import Ability
 
 LAYER_NAMES = {
     "lemma": gettext_lazy("Lemmas"),
@@ -29,18 +29,6 @@ LAYER_NAMES = {
 }
 
 
-def watched_job(request: HttpRequest, member: Member) -> Job | None:
-    """The job named by `?job=`. What a failed job was making is gone, so its page is the list."""
-    number = request.GET.get("job", "")
-    if request.method != "GET" or not number.isdecimal() or len(number) > 18:
-        return None
-    return jobs_visible(member).filter(pk=number).first()
-
-
-def watch(page: str, member: Member, job: Job | None) -> HttpResponse:
-    return redirect(f"{resolve_url(page, member.project_id)}?job={job and job.pk}")
-
-
 def corpus_list(request: HttpRequest, project_id: int) -> HttpResponse:
     by = access_project(request.user, project_id, Ability.CURATE)
     form = UploadForm(by.project, by.project.language, **posted(request))
@@ -49,7 +37,7 @@ def corpus_list(request: HttpRequest, project_id: int) -> HttpResponse:
             files = request.FILES.getlist("file")
             corpus = corpora.corpus_create(by=by, files=files, **form.cleaned_data)
             return watch("corpora", by, corpus.job)
-    job = watched_job(request, by)
+    job = ended_job(request, by)
     if job and (made := by.project.corpora.filter(job=job, ready=True).first()):
         return redirect("corpus", made.pk)
     rows = by.project.corpora.select_related("job").defer("report", "file_names").order_by("-pk")
@@ -59,7 +47,7 @@ def corpus_list(request: HttpRequest, project_id: int) -> HttpResponse:
         "corpora/list.html",
         status=400 if form.errors else 200,
         form=form,
-        ended_job=job if job and job.finished else None,
+        ended_job=job,
         pending=[corpus for corpus in rows if not corpus.ready],
         rows=[(corpus, _layers(corpus)) for corpus in rows if corpus.ready],
     )
@@ -104,17 +92,18 @@ def corpus_reading(request: HttpRequest, corpus_id: int) -> HttpResponse:
 
 def corpus_delete(request: HttpRequest, corpus_id: int) -> HttpResponse:
     by, corpus = access(request.user, Corpus, corpus_id)
-    if request.method == "POST":
-        corpora.corpus_delete(by=by, corpus=corpus)
-        messages.success(request, _("The corpus is deleted."))
-        return redirect("corpora", by.project_id)
-    return confirm_deletion(
+    return deletion_page(
         request,
         by,
         corpus.name,
-        goes=[_("Its uploaded files and its index"), _("The concordances of its runs")],
+        delete=partial(corpora.corpus_delete, by=by, corpus=corpus),
+        goes=[
+            _("Its uploaded files and its index"),
+            *(_("The concordances of the run “%(name)s”") % {"name": r} for r in corpus.runs.all()),
+        ],
         stays=_("Candidates, judgements and entries stay, with the examples they have copied."),
         back=resolve_url("corpus", corpus.pk),
+        then=resolve_url("corpora", by.project_id),
     )
 
 

@@ -1,15 +1,17 @@
 """Importing n-gram counts."""
 
+from functools import partial
+
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
+from django.shortcuts import resolve_url
+from django.utils.translation import gettext as _
 
 from acquisition.models.count_tables import CountTable
 from acquisition.services import count_tables
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.methods import CountTableForm
-from frontend.pages import project_page
-from frontend.views.corpora import watch, watched_job
+from frontend.pages import deletion_page, ended_job, project_page, watch
 from workspace.access import access, access_project
 from workspace.models import Ability
 
@@ -22,19 +24,26 @@ def count_table_list(request: HttpRequest, project_id: int) -> HttpResponse:
             files = request.FILES.getlist("file")
             table = count_tables.count_table_create(by=by, files=files, **form.cleaned_data)
             return watch("count_tables", by, table.job)
-    job = watched_job(request, by)
     return project_page(
         request,
         by,
         "methods/count_tables.html",
         form=form,
-        ended_job=job if job and job.finished else None,
+        ended_job=ended_job(request, by),
         tables=by.project.count_tables.select_related("job").order_by("-pk"),
     )
 
 
-@require_POST
 def count_table_delete(request: HttpRequest, count_table_id: int) -> HttpResponse:
     by, table = access(request.user, CountTable, count_table_id)
-    count_tables.count_table_delete(by=by, table=table)
-    return redirect("count_tables", by.project_id)
+    tables = resolve_url("count_tables", by.project_id)
+    return deletion_page(
+        request,
+        by,
+        table.name,
+        delete=partial(count_tables.count_table_delete, by=by, table=table),
+        goes=[_("Its counts of n-grams (%(count)s)") % {"count": intcomma(table.rows)}],
+        stays=_("Runs keep the scores that they took from it."),
+        back=tables,
+        then=tables,
+    )

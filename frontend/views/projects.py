@@ -1,6 +1,9 @@
 """The list of projects, and a project's settings."""
 
+from functools import partial
+
 from django.contrib import messages
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render, resolve_url
 from django.utils.translation import gettext as _
@@ -8,7 +11,7 @@ from django.utils.translation import gettext as _
 from acquisition.languages import get_language
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.projects import ProjectForm, ProjectNameForm
-from frontend.pages import confirm_deletion, project_page, signed_in
+from frontend.pages import deletion_page, project_page, signed_in
 from workspace.access import access_project
 from workspace.models import Ability
 from workspace.services import projects
@@ -39,20 +42,24 @@ def project_settings(request: HttpRequest, project_id: int) -> HttpResponse:
 
 def project_delete(request: HttpRequest, project_id: int) -> HttpResponse:
     by = access_project(request.user, project_id, Ability.MANAGE)
-    if request.method == "POST":
-        projects.project_delete(by=by)
-        messages.success(request, _("The project is deleted."))
-        return redirect("projects")
-    goes = [
-        _("Its corpora, with the uploaded files, and its runs"),
-        _("Its campaigns, with every judgement and decision"),
-        _("Its lexicon, with all history and releases"),
-    ]
-    return confirm_deletion(
+    project = by.project
+    counts = {
+        _("Corpora, with the uploaded files"): project.corpora.count(),
+        _("Runs"): project.runs.count(),
+        _("Campaigns, with every judgement and decision"): project.campaigns.count(),
+        _("Entries, with their history"): project.entries.filter(deleted=False).count(),
+        _("Releases, published ones too"): project.releases.count(),
+    }
+    return deletion_page(
         request,
         by,
-        by.project.name,
-        goes=goes,
-        stays=_("The members keep their accounts."),
+        project.name,
+        delete=partial(projects.project_delete, by=by),
+        goes=[
+            *(f"{what}: {intcomma(count)}" for what, count in counts.items() if count),
+            _("Its settings, and any lists, taggers and trained models"),
+        ],
+        stays=_("The members keep their accounts. To keep a copy, export the project first."),
         back=resolve_url("project_settings", project_id),
+        then=resolve_url("projects"),
     )

@@ -1,6 +1,8 @@
 """The list of runs, and starting and deleting one."""
 
-from django.contrib import messages
+from functools import partial
+
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, resolve_url
 from django.utils.translation import gettext as _
@@ -9,9 +11,10 @@ from django.views.decorators.http import require_POST
 from acquisition.measures import MEASURES
 from acquisition.models import Run, SavedPattern
 from acquisition.services import runs, saved_patterns
+from annotation.learning.models import Study
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.runs import RunForm
-from frontend.pages import confirm_deletion, project_page
+from frontend.pages import deletion_page, project_page
 from workspace.access import access, access_project
 from workspace.models import Ability, Member
 
@@ -84,19 +87,19 @@ def run_rename(request: HttpRequest, run_id: int) -> HttpResponse:
 
 def run_delete(request: HttpRequest, run_id: int) -> HttpResponse:
     by, run = access(request.user, Run, run_id)
-    if request.method == "POST":
-        runs.run_delete(by=by, run=run)
-        messages.success(request, _("The run is deleted."))
-        return redirect("runs", by.project_id)
-    return confirm_deletion(
+    count = intcomma(run.candidate_count)
+    return deletion_page(
         request,
         by,
         run.name,
+        delete=partial(runs.run_delete, by=by, run=run),
         goes=[
-            _("Its %(count)s candidates and their scores") % {"count": f"{run.candidate_count:,}"}
+            _("Its candidates (%(count)s) and their scores") % {"count": count},
+            *(_("The study “%(name)s”") % {"name": s.name} for s in Study.objects.filter(run=run)),
         ],
         stays=_("The corpora stay, and so do the campaigns and entries made from this run."),
         back=resolve_url("run", run_id),
+        then=resolve_url("runs", by.project_id),
     )
 
 

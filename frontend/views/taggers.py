@@ -1,16 +1,17 @@
 """Training a project's own taggers."""
 
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
+from django.shortcuts import resolve_url
+from django.utils.translation import gettext as _
 
 from acquisition.analysis.parser import has_udpipe
 from acquisition.models import Tagger
 from acquisition.services import taggers
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.corpora import TaggerForm
-from frontend.pages import project_page
-from frontend.views.corpora import watch, watched_job
+from frontend.pages import deletion_page, ended_job, project_page, watch
 from workspace.access import access, access_project
 from workspace.models import Ability
 
@@ -23,20 +24,27 @@ def tagger_list(request: HttpRequest, project_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             return watch("taggers", by, taggers.tagger_train(by=by, **form.cleaned_data).job)
-    job = watched_job(request, by)
     return project_page(
         request,
         by,
         "corpora/taggers.html",
         form=form if tagged else None,
         can_parse=has_udpipe(),
-        ended_job=job if job and job.finished else None,
+        ended_job=ended_job(request, by),
         taggers=by.project.taggers.select_related("job").order_by("-pk"),
     )
 
 
-@require_POST
 def tagger_delete(request: HttpRequest, tagger_id: int) -> HttpResponse:
     by, tagger = access(request.user, Tagger, tagger_id)
-    taggers.tagger_delete(by=by, tagger=tagger)
-    return redirect("taggers", by.project_id)
+    listing = resolve_url("taggers", by.project_id)
+    return deletion_page(
+        request,
+        by,
+        tagger.name,
+        delete=partial(taggers.tagger_delete, by=by, tagger=tagger),
+        goes=[_("The trained model, so that no more text can be tagged with it")],
+        stays=_("Corpora that it has tagged keep their tags."),
+        back=listing,
+        then=listing,
+    )

@@ -1,16 +1,19 @@
 """Importing lists, with a preview, and looking their expressions up."""
 
+from functools import partial
+
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, resolve_url
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from acquisition.models import WordList
 from acquisition.services import word_lists
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.corpora import WordListForm
-from frontend.pages import project_page
-from frontend.views.corpora import watch, watched_job
+from frontend.pages import deletion_page, ended_job, project_page, watch
 from workspace.access import access, access_project
 from workspace.models import Ability
 
@@ -25,7 +28,7 @@ def word_list_list(request: HttpRequest, project_id: int) -> HttpResponse:
             name = request.POST.get("name", "")
             word_list = word_lists.word_list_create(by=by, name=name, **form.cleaned_data)
             return watch("word_lists", by, word_list.job)
-    job = watched_job(request, by)
+    job = ended_job(request, by)
     if job and (made := by.project.word_lists.filter(job=job, ready=True).first()):
         return redirect("word_list", made.pk)
     return project_page(
@@ -33,7 +36,7 @@ def word_list_list(request: HttpRequest, project_id: int) -> HttpResponse:
         by,
         "word_lists/list.html",
         form=form,
-        ended_job=job if job and job.finished else None,
+        ended_job=job,
         word_lists=by.project.word_lists.select_related("job").order_by("-pk"),
     )
 
@@ -70,8 +73,15 @@ def word_list_page(request: HttpRequest, word_list_id: int) -> HttpResponse:
     )
 
 
-@require_POST
 def word_list_delete(request: HttpRequest, word_list_id: int) -> HttpResponse:
     by, word_list = access(request.user, WordList, word_list_id)
-    word_lists.word_list_delete(by=by, word_list=word_list)
-    return redirect("word_lists", by.project_id)
+    return deletion_page(
+        request,
+        by,
+        word_list.name,
+        delete=partial(word_lists.word_list_delete, by=by, word_list=word_list),
+        goes=[_("Its lines (%(count)s)") % {"count": intcomma(word_list.size)}],
+        stays=_("Runs and campaigns that were made with it stay as they are."),
+        back=resolve_url("word_list", word_list.pk),
+        then=resolve_url("word_lists", by.project_id),
+    )
