@@ -6,6 +6,8 @@ from workspace.api.errors import unknown_path
 from workspace.health import health
 
 api: list[URLPattern | URLResolver] = [
+    # Patterns are tried in turn, and most requests are judgements.
+    path("", include("annotation.api.urls")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path(
         "docs/",
@@ -14,7 +16,6 @@ api: list[URLPattern | URLResolver] = [
     ),
     path("", include("workspace.api.urls")),
     path("", include("acquisition.api.urls")),
-    path("", include("annotation.api.urls")),
     path("", include("annotation.learning.api.urls")),
     path("", include("annotation.api.evaluation_urls")),
     path("", include("lexicon.api.urls")),

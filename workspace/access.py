@@ -18,7 +18,7 @@ def access_project(user: Any, project_id: int, ability: Ability = Ability.ENTER)
     """The user's membership. To an outsider, a project looks as if it did not exist."""
     members = _memberships(project_id, user.pk)
     if not members:
-        raise _missing(Project)
+        raise missing(Project)
     member = members[0]
     member.user = user
     member.require(ability)
@@ -32,7 +32,7 @@ def access(user: Any, source: type[Owned] | QuerySet[Owned], pk: int) -> tuple[M
         [found] = source.filter(pk=pk) if isinstance(source, QuerySet) else _by_id(model)(pk)
         member = access_project(user, found.project_id, found.visible_with)
     except (ValueError, Http404):
-        raise _missing(model) from None
+        raise missing(model) from None
     found.project = member.project
     return member, found
 
@@ -47,7 +47,7 @@ def _by_id(model: Any) -> Callable[[int], list[Any]]:
     return prepared(lambda pk: model._default_manager.filter(pk=pk))
 
 
-def _missing(model: Any) -> Http404:
+def missing(model: Any) -> Http404:
     return Http404(
         _("There is no such %(thing)s, or you are not a member of the project.")
         % {"thing": model._meta.verbose_name}

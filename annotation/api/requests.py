@@ -15,7 +15,7 @@ from annotation.services.annotators import MAX_ANNOTATORS
 from annotation.services.decisions import MAX_BULK, MAX_COMMENT
 from annotation.services.judgements import MAX_AT_ONCE
 from annotation.services.queue import DEFAULT_NEXT, MAX_NEXT
-from workspace.api.base import id_field
+from workspace.api.base import FrequentSerializer, id_field
 
 LARGEST_COUNT = 2**31 - 1
 Shape = s.Serializer[Any]
@@ -184,12 +184,12 @@ class ExportQuerySerializer(Shape):
     log = s.BooleanField(required=False, help_text="Every change and undo too.")
 
 
-class NextQuerySerializer(Shape):
+class NextQuerySerializer(FrequentSerializer):
     limit = s.IntegerField(min_value=1, max_value=MAX_NEXT, default=DEFAULT_NEXT)
     progress = s.BooleanField(required=False)
 
 
-class SubmissionSerializer(Shape):
+class SubmissionSerializer(FrequentSerializer):
     item = id_field(required=False, help_text="An undo without one takes back the last answer.")
     label = text()  # type: ignore[assignment]
     action = s.ChoiceField(Judgement.Action.values, required=False)
@@ -208,7 +208,7 @@ class SubmissionSerializer(Shape):
         return attrs
 
 
-class SubmissionsSerializer(Shape):
+class SubmissionsSerializer(FrequentSerializer):
     annotator = text(help_text="Refuse the batch unless this is the caller's username.")
     judgements = SubmissionSerializer(many=True, max_length=MAX_AT_ONCE)  # type: ignore[call-arg]
 

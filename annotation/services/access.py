@@ -3,12 +3,12 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import F, FilteredRelation, Q, QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
 from annotation.models import Annotator, Campaign, Round
-from workspace.access import access
+from workspace.access import missing
 from workspace.models import Ability, Member
 from workspace.prepared import prepared
 
@@ -24,7 +24,15 @@ def campaigns_visible(member: Member) -> QuerySet[Campaign]:
 def campaign_access(
     user: Any, campaign_id: int, ability: Ability = Ability.JUDGE
 ) -> tuple[Member, Campaign]:
-    member, campaign = access(user, Campaign, campaign_id)
+    found = _campaign_for(campaign_id, user.pk)
+    if not found:
+        raise missing(Campaign)
+    campaign = found[0]
+    member = Member(
+        pk=campaign.member_id, project=campaign.project, user=user, role=campaign.member_role
+    )
+    _places(member)[campaign.pk] = getattr(campaign, "place", None)
+    member.require(Ability.JUDGE)
     member.require(ability)
     if not member.can[Ability.CURATE] and not annotator_of(member, campaign):
         raise _not_an_annotator()
@@ -33,10 +41,9 @@ def campaign_access(
 
 def annotator_of(member: Member, campaign: Campaign) -> Annotator | None:
     """The member's place in the campaign, present or past."""
-    # Kept on the member, which lives for one request.
-    known = vars(member).setdefault("_annotators", {})
+    known = _places(member)
     if campaign.pk not in known:
-        known[campaign.pk] = next(iter(_annotator(campaign.pk, member.user_id)), None)
+        known[campaign.pk] = campaign.annotators.filter(user=member.user_id).first()
     return known[campaign.pk]
 
 
@@ -57,8 +64,19 @@ def round_numbered(campaign: Campaign, number: int | None) -> Round:
 
 
 @prepared
-def _annotator(campaign_id: int, user_id: int) -> QuerySet[Annotator]:
-    return Annotator.objects.filter(campaign=campaign_id, user=user_id)
+def _campaign_for(campaign_id: int, user_id: int) -> QuerySet[Campaign]:
+    """With the user's membership and place, in one query: every judgement begins here."""
+    campaigns = Campaign.objects.filter(pk=campaign_id, project__members__user=user_id).annotate(
+        member_id=F("project__members__id"),
+        member_role=F("project__members__role"),
+        place=FilteredRelation("annotators", condition=Q(annotators__user=user_id)),
+    )
+    return campaigns.select_related("project", "place")
+
+
+def _places(member: Member) -> dict[int, Annotator | None]:
+    """By campaign. They are kept on the member, which lives for one request."""
+    return vars(member).setdefault("_places", {})
 
 
 def _not_an_annotator() -> PermissionDenied:

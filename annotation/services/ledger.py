@@ -19,7 +19,7 @@ from django.utils import timezone
 from annotation.kinds import ITEM_KINDS
 from annotation.models import Annotator, Assignment, Campaign, Decision, Item, Judgement
 from annotation.rules.dealing import stand_ins
-from annotation.services.rows import insert_rows, update_rows
+from annotation.services.rows import create_rows, insert_rows, update_rows
 from annotation.services.tallies import LANES, Cells, contribution, tallies_add
 from annotation.signals import DecisionChange, announce_change, decisions_changed
 from workspace.models import User
@@ -170,7 +170,7 @@ class Ledger:
     def save(self, user: User | None = None) -> None:
         for sheet in self:
             sheet.settle()
-        Decision.objects.bulk_create([sheet.decision for sheet in self if sheet.decision])
+        create_rows([sheet.decision for sheet in self if sheet.decision])
         cells: Cells = Counter()
         items, new_seats, changed_seats, changes = [], [], [], []
         for sheet in self:

@@ -21,8 +21,8 @@ from workspace.prepared import prepared
 DEFAULT_NEXT = 5
 MAX_NEXT = 100
 DEAL_AHEAD = 10
-# Enough to go round a large team, and little enough to keep one request short.
-MOST_DEALT_AT_ONCE = 200
+# A large team is dealt to little and often, since a long deal holds up other requests.
+USUAL_DEAL = 40
 REORDER_BATCH = 5_000
 # Each gives, by item id, the probability that the item will be admitted.
 SUGGESTERS: list[Callable[[Campaign, list[int]], Mapping[int, float]]] = []
@@ -82,25 +82,40 @@ def _first_waiting(limit: int) -> Callable[[int], list[Any]]:
     return query
 
 
+@prepared
+def _any_undealt(round_id: int) -> QuerySet[Any, Any]:
+    return Item.objects.filter(round=round_id, dealt_at=None).values_list("pk")[:1]
+
+
+@prepared
+def _deck(round_id: int) -> QuerySet[Deck]:
+    return Deck.objects.select_for_update().filter(round=round_id)
+
+
+@prepared
+def _deck_if_free(round_id: int) -> QuerySet[Deck]:
+    return Deck.objects.select_for_update(skip_locked=True).filter(round=round_id)
+
+
 def _deal(campaign: Campaign, annotator: Annotator, wanted: int, *, urgent: bool) -> bool:
     """Deal to the whole team until `annotator` has enough. False if there was nothing to deal."""
-    undealt = undealt_items(campaign)
-    if not undealt.exists():
+    round_id = campaign.round.pk
+    if not _any_undealt(round_id):
         # Somebody else may just have dealt the last items, some of them to this annotator.
-        return urgent and annotator.assignments.filter(state=WAITING).exists()
+        return urgent and bool(_first_waiting(1)(annotator.pk))
     with transaction.atomic():
-        decks = Deck.objects.select_for_update(skip_locked=not urgent)
-        deck = decks.filter(round=campaign.round).first()
+        deck = next(iter((_deck if urgent else _deck_if_free)(round_id)), None)
         if deck is None or campaign.rounds.filter(pk=deck.pk).exclude(closed_at=None).exists():
             return False
-        if urgent and annotator.assignments.filter(state=WAITING).exists():
+        if urgent and _first_waiting(1)(annotator.pk):
             return True
         team = active_annotators(campaign)
         dealer, hands, got = Dealer(team, deck.state), {}, 0
-        for item, overlap in undealt.values_list("pk", "overlap")[: (wanted + 2) * len(team)]:
+        undealt = undealt_items(campaign).values_list("pk", "overlap")
+        for item, overlap in undealt[: (wanted + 2) * len(team)]:
             hands[item] = dealer.deal(overlap)
             got += annotator.pk in hands[item]
-            if got >= wanted or (got and len(hands) >= MOST_DEALT_AT_ONCE):
+            if got >= wanted or (got and len(hands) >= max(USUAL_DEAL, 2 * wanted)):
                 break
         deck.state = dealer.state
         deck.save(update_fields=["state"])

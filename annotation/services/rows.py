@@ -6,9 +6,26 @@ of a judgement that costs several times what the database takes.
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connections, models
+
+
+Row = TypeVar("Row", bound=models.Model)
+# Both drivers take these as they are, in any column but one of JSON.
+_PLAIN = (int, str, bool, type(None))
+
+
+def create_rows(rows: list[Row]) -> list[Row]:
+    """Like `bulk_create`, and quicker for the single row that a judgement leads to."""
+    if len(rows) != 1:
+        return rows and type(rows[0])._default_manager.bulk_create(rows)
+    row, connection = rows[0], connections["default"]
+    sql, fields = _insert(type(row))
+    with connection.cursor() as cursor:
+        cursor.execute(f"{sql} RETURNING id", _values(row, fields, connection))
+        row.pk, row._state.adding, row._state.db = cursor.fetchone()[0], False, connection.alias
+    return rows
 
 
 def insert_rows(rows: Sequence[models.Model]) -> None:
@@ -37,12 +54,19 @@ def _update(model: type[models.Model], names: tuple[str, ...]) -> tuple[str, lis
     return f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", [*fields, model._meta.pk]
 
 
+def _values(row: models.Model, fields: list[Any], connection: Any) -> list[Any]:
+    return [
+        value
+        if type(value := getattr(row, field.attname)) in _PLAIN
+        and not isinstance(field, models.JSONField)
+        else field.get_db_prep_save(value, connection)
+        for field in fields
+    ]
+
+
 def _write(sql: str, fields: list[Any], rows: Sequence[models.Model]) -> None:
     connection = connections["default"]
-    values = [
-        [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
-        for row in rows
-    ]
+    values = [_values(row, fields, connection) for row in rows]
     with connection.cursor() as cursor:
         # On Postgres, `executemany` sets up a pipeline, which one row does not repay.
         if len(values) == 1:

@@ -20,9 +20,10 @@ Counts that every judgement would touch are split by item into lanes, numbered i
 column, so that on Postgres annotators seldom wait for the same row. Readers add the lanes up.
 """
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from itertools import chain
+from functools import cache
 
 from django.db import connection
 
@@ -42,7 +43,6 @@ ATTENTIONS = tuple(Item.Attention.values)
 REVEALING = ("pair", "coincidence", "versus", "decided", "sample", "spans", "categories")
 # A longer time on one item was a break, and would swamp the mean.
 LONGEST_MILLISECONDS = 300_000
-CELLS_PER_STATEMENT = 500
 LANES = 16
 
 
@@ -99,17 +99,26 @@ def tallies_add(cells: Cells) -> None:
     """Call this last in a transaction: it locks rows that every judgement in the round needs."""
     # In one order for everyone, so that two transactions cannot each wait for the other.
     rows = sorted((*cell, count) for cell, count in cells.items() if count)
-    table = Tally._meta.db_table
-    with connection.cursor() as cursor:
-        for start in range(0, len(rows), CELLS_PER_STATEMENT):
-            batch = rows[start : start + CELLS_PER_STATEMENT]
-            slots = ", ".join(["(%s, %s, %s, %s, %s, %s, %s, %s)"] * len(batch))
-            cursor.execute(
-                f"INSERT INTO {table} (round_id, topic, share, a, b, i, j, count) VALUES {slots} "
-                "ON CONFLICT (round_id, topic, share, a, b, i, j) "
-                f"DO UPDATE SET count = {table}.count + excluded.count",
-                list(chain.from_iterable(batch)),
-            )
+    if rows:
+        with connection.cursor() as cursor:
+            cursor.execute(_adding(connection.vendor), [json.dumps(rows)])
+
+
+@cache
+def _adding(vendor: str) -> str:
+    """The rows come as one JSON array, so that one prepared statement serves any number."""
+    if vendor == "sqlite":
+        values = [f"json_extract(value, '$[{place}]')" for place in range(8)]
+        source = "json_each(%s) WHERE true"  # SQLite cannot parse the upsert without a WHERE
+    else:
+        types = ["bigint", "text", "text", *["bigint"] * 5]
+        values = [f"(value->>{place})::{name}" for place, name in enumerate(types)]
+        source = "jsonb_array_elements(%s::jsonb)"
+    table, cell = Tally._meta.db_table, "round_id, topic, share, a, b, i, j"
+    return (
+        f"INSERT INTO {table} ({cell}, count) SELECT {', '.join(values)} FROM {source} "
+        f"ON CONFLICT ({cell}) DO UPDATE SET count = {table}.count + excluded.count"
+    )
 
 
 def tallies_touch(round_id: int) -> None:

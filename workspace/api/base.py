@@ -1,6 +1,7 @@
 """What endpoints are built from."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, cast
 
 from django.db.models import QuerySet
@@ -38,6 +39,19 @@ class Endpoint(generics.GenericAPIView[Any]):
     def page(self, rows: QuerySet[Any]) -> Response:
         page = self.paginate_queryset(rows)
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+
+class FrequentSerializer(serializers.Serializer[Any]):
+    """For the busiest requests: its instances share their fields, which DRF would copy for each."""
+
+    @property
+    def fields(self) -> Any:  # type: ignore[override]
+        return _shared_fields(type(self))
+
+
+@cache
+def _shared_fields(shape: type[FrequentSerializer]) -> Any:
+    return super(FrequentSerializer, shape()).fields
 
 
 class StartedSerializer(serializers.Serializer[Any]):
