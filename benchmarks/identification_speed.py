@@ -8,6 +8,7 @@ Each side has the corpus and the lexicon loaded. Ours includes gaps, rules and s
 import argparse
 import sys
 import time
+import timeit
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,6 +27,12 @@ from lexicon.entries.headwords import analyse
 from lexicon.formats.reading import read_lexicon
 from lexicon.identification.identifier import Identifier
 from lexicon.identification.patterns import Bound
+
+TURNS = 9
+
+
+def seconds(work: Callable[[], object]) -> float:
+    return float(np.median(timeit.repeat(work, number=1, repeat=5)))
 
 
 def timed(label: str, work: Callable[[], object], words: int, repeats: int = 5) -> float:
@@ -71,12 +78,12 @@ def main() -> None:
         def match() -> int:
             return sum(int(each.settlement.taken.sum()) for each in identifier.outcomes(corpus))
 
-        ours = timed("Phrasewright: match", match, words)
+        timed("Phrasewright: match", match, words)
         if not args.without_spacy:
-            compare(corpus, [entry.key.split() for entry in entries], ours)
+            compare(corpus, [entry.key.split() for entry in entries], match)
 
 
-def compare(corpus: Corpus, keys: list[list[str]], ours: float) -> None:
+def compare(corpus: Corpus, keys: list[list[str]], ours: Callable[[], int]) -> None:
     vocab = spacy.blank("xx").vocab
     lemmas = corpus.keys().text(corpus.keys().at(slice(None))).to_list()
     starts, lengths = corpus.extent(np.arange(corpus.sentence_count))
@@ -92,9 +99,15 @@ def compare(corpus: Corpus, keys: list[list[str]], ours: float) -> None:
         groups = (sentences[at : at + size] for at in range(0, len(sentences), size))
         texts = ([word for sentence in group for word in sentence] for group in groups)
         docs = [Doc(vocab, text, lemmas=text) for text in texts]
-        label = f"spaCy: match, {size:,} sentences a Doc"
-        theirs = timed(label, lambda d=docs: sum(len(matcher(doc)) for doc in d), corpus.words)
-        print(f"  ratio {theirs / ours:.1f}")
+
+        def theirs(docs: list[Doc] = docs) -> int:
+            return sum(len(matcher(doc)) for doc in docs)
+
+        timed(f"spaCy: match, {size:,} sentences a Doc", theirs, corpus.words)
+        # Taking turns, both meet the same load on the machine.
+        ratios = [seconds(theirs) / seconds(ours) for _ in range(TURNS)]
+        low, median, high = np.percentile(ratios, [25, 50, 75])
+        print(f"  ratio {median:.2f} (quartiles {low:.2f} and {high:.2f})")
 
 
 if __name__ == "__main__":

@@ -143,8 +143,8 @@ class Identifier:
         """The whole corpus, a batch of sentences at a time."""
         self.bound(corpus)
         texts = batches(corpus, MODEL_BATCH_WORDS if model else BATCH_WORDS)
-        # A model has threads of its own.
-        each = map if model else in_threads
+        # A model has threads of its own, and one batch needs none.
+        each = map if model or corpus.size <= BATCH_WORDS else in_threads
         for outcome in each(lambda text: self.identify(text, model, records, senses), texts):
             yield outcome
             progress((outcome.text.sentences[-1] + 1) / corpus.sentence_count)

@@ -45,8 +45,8 @@ class Pattern(NamedTuple):
     size: int
     kind: int
     gap: int  # as the entry states it, or UNSTATED
-    reorders: bool
     slots: int
+    reorders: bool
     prepositional: bool
     begins_with_verb: bool  # in the headword, where the entry has no part of speech
 
@@ -65,17 +65,16 @@ class Patterns:
             verb_first = kind == UNKNOWN and any(
                 each.pos == "VERB" for each in entry.components[:1]
             )
-            rest = (kind, gap, reorders, slots, entry.subtype in _PREPOSITIONAL, verb_first)
+            rest = (kind, gap, slots, reorders, entry.subtype in _PREPOSITIONAL, verb_first)
             for spelling in _spellings(entry, articles if kind in (VERBAL, UNKNOWN) else []):
                 if 0 < len(spelling) <= MAX_WORDS:
                     rows.append(Pattern(number, len(spelling), *rest))
                     words += [(c.lemma or c.form, c.form, c.inflects) for c in spelling]
         table = np.array(rows, np.int64).reshape(-1, len(Pattern._fields)).T.copy()
-        self.entry, self.sizes, self.kind, self.gap, reorder, self.slots, prepositional, verb = (
-            table
-        )
-        self.reorders, self.prepositional = reorder > 0, prepositional > 0
-        self.begins_with_verb = verb > 0
+        self.entry, self.sizes = table[:2]
+        # Every match looks these up, so they are kept small enough for the processor's cache.
+        self.kind, self.gap, self.slots = table[2:5].clip(max=MAX_WORDS).astype(np.int8)
+        self.reorders, self.prepositional, self.begins_with_verb = table[5:] > 0
         self.starts = np.cumsum(self.sizes) - self.sizes
         schema = {"lemma": pl.String, "form": pl.String, "inflects": pl.Boolean}
         frame = pl.DataFrame(words, schema, orient="row")
@@ -122,7 +121,7 @@ class Bound:
         usual = np.where(verbal, VERBAL_GAP, unknown * (0 if tagged else UNTAGGED_GAP))
         unstated = patterns.gap == UNSTATED
         gaps = np.maximum(np.where(unstated, usual, patterns.gap), SLOT_GAP * patterns.slots)
-        self.gaps = gaps = np.minimum(gaps, MAX_GAP)
+        self.gaps = gaps = np.minimum(gaps, MAX_GAP).astype(np.int8)
         reorders = patterns.reorders | (unstated & verbal & tagged)
         self.pattern = kept = np.flatnonzero(usable)
         words = choices[:, usable[owner]].T

@@ -38,11 +38,14 @@ def relax(
     result, converged = weights.copy(), np.zeros(len(weights), bool)
     places = np.arange(len(weights))
     moving = np.ones(len(weights), bool)
+    problems = problem.max(initial=0) + 1
     for _ in range(steps):
-        support = base + np.bincount(target, strength * weights[context], len(weights))
-        updated = weights * (1 + np.clip(support, LEAST_SUPPORT, 1) * moving)
-        updated /= np.bincount(variable, updated)[variable]
-        moving = np.bincount(problem, np.abs(updated - weights) >= TOLERANCE)[problem] > 0
+        support = base + np.bincount(target, strength * weights.take(context), len(weights))
+        updated = weights * (1 + np.minimum(np.maximum(support, LEAST_SUPPORT), 1) * moving)
+        updated /= np.bincount(variable, updated).take(variable)
+        restless = np.zeros(problems, bool)
+        restless[problem[np.abs(updated - weights) >= TOLERANCE]] = True
+        moving = restless.take(problem)
         weights = updated
         if np.count_nonzero(moving) <= len(moving) // 2:
             # Most problems stop early, and need not be carried through the remaining steps.
@@ -50,8 +53,7 @@ def relax(
             renumbered, live = np.cumsum(moving) - 1, moving[target]
             target, context = renumbered[target[live]], renumbered[context[live]]
             places, weights, base = places[moving], weights[moving], base[moving]
-            variable = np.unique(variable[moving], return_inverse=True)[1]
-            problem = np.unique(problem[moving], return_inverse=True)[1]
+            variable, problem = variable[moving], problem[moving]
             strength, moving = strength[live], moving[moving]
             if not len(places):
                 break

@@ -6,7 +6,7 @@ import numpy as np
 
 from lexicon.identification.matches import Matches
 from lexicon.identification.patterns import NOMINAL, UNSTATED, VERBAL, Bound, Patterns
-from lexicon.identification.shapes import gaps_of, links_of, tags_between
+from lexicon.identification.shapes import Links, gaps_of, links_of, tags_between
 from lexicon.identification.text import FUNCTION_WORDS, Text, tag_set
 from lexicon.identification.trie import Found
 
@@ -33,21 +33,23 @@ def lexicon_matches(
 ) -> Iterator[Matches]:
     """`priors` holds, for each entry, the share of its matches that are thought to be real."""
     for words, sequence, reordered in bound.trie.find(text, text.keys):
-        pattern = bound.pattern[sequence]
+        pattern = bound.pattern.take(sequence)
         # The trie lets a pattern borrow the reach of others that begin alike.
-        stretches = (patterns.gap[pattern] == UNSTATED) & (bound.gaps[pattern] > 0) & text.parsed
-        kept = np.flatnonzero((gaps_of(words) <= bound.gaps[pattern]) | stretches)
-        found = Found(words[:, kept], pattern[kept], reordered[kept])
+        allowed = bound.gaps.take(pattern)
+        stretches = (patterns.gap.take(pattern) == UNSTATED) & (allowed > 0) & text.parsed
+        kept = np.flatnonzero((gaps_of(words) <= allowed) | stretches)
+        found = Found(words, pattern, reordered).take(kept)
         possible, supports = _weigh(text, patterns, bound, found)
-        entry = patterns.entry[found.sequence[possible]]
+        entry = patterns.entry.take(found.sequence.take(possible))
+        prior = priors.take(entry)
         yield Matches.of(
-            found.words[:, possible],
+            found.words.take(possible, axis=1),
             entry,
-            priors[entry],
+            prior,
             listed=LISTED,
             length=PER_FURTHER_WORD * (len(words) - 2),
-            record=2 * (priors[entry] - 0.5),
-            **{reason: values[possible] for reason, values in supports.items()},
+            record=2 * (prior - 0.5),
+            **{reason: values.take(possible) for reason, values in supports.items()},
         )
 
 
@@ -55,16 +57,19 @@ def _weigh(
     text: Text, patterns: Patterns, bound: Bound, found: Found
 ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     words, pattern, reordered = found
-    gap, kind, tags = gaps_of(words), patterns.kind[pattern], text.tags(words)
+    gap = gaps_of(words).astype(np.int32)
+    kind, tags = patterns.kind.take(pattern), text.tags(words)
     present = np.bitwise_or.reduce(tags, axis=0)
     has_verb = (present & _VERB > 0) & (kind <= VERBAL)
     plain = (gap == 0) & ~reordered
-    fits = gap <= bound.gaps[pattern]
+    fits = gap <= bound.gaps.take(pattern)
     # The entry itself says that it may be split or reordered.
-    licensed = (patterns.gap[pattern] != UNSTATED) | ((patterns.slots[pattern] > 0) & ~reordered)
+    licensed = (patterns.gap.take(pattern) != UNSTATED) | (
+        (patterns.slots.take(pattern) > 0) & ~reordered
+    )
     possible = np.ones(len(gap), bool)
     kind = np.where(
-        patterns.begins_with_verb[pattern] & (len(words) == 2) & (tags[-1] & _PARTICLE > 0),
+        patterns.begins_with_verb.take(pattern) & (len(words) == 2) & (tags[-1] & _PARTICLE > 0),
         VERBAL,
         kind,
     )
@@ -74,19 +79,19 @@ def _weigh(
         possible &= (len(words) > 1) | (present & FUNCTION_WORDS == 0)
     phrasal = has_verb & (len(words) == 2) & (present & _PARTICLE > 0)
     # A headword like "according to" is not cited as a verb is.
-    phrasal &= ~patterns.prepositional[pattern] & ~patterns.frozen[patterns.starts[pattern]]
+    phrasal &= ~patterns.prepositional.take(pattern) & ~patterns.frozen.take(
+        patterns.starts.take(pattern)
+    )
 
     attached, parse = np.zeros(len(gap), bool), np.zeros(len(gap), np.float32)
     parsed: np.ndarray = np.zeros(len(gap), bool)
     if text.parsed and len(words) > 1:
         links = links_of(text, words)
         # A corpus may hold parsed and unparsed files.
-        parsed = np.asarray(text.heads(words).any(axis=0))
-        attached = links.connected & (
-            plain | licensed | _within_a_clause(text, words, links.inside)
-        )
+        parsed = np.asarray(links.heads.any(axis=0))
+        attached = links.connected & (plain | licensed | _within_a_clause(text, words, links))
         if len(words) == 2:
-            attached |= has_verb & fits & ~phrasal & ~reordered & _conjoined(text, words)
+            attached |= has_verb & fits & ~phrasal & ~reordered & _conjoined(text, words, links)
         else:
             # In "take care of", the preposition hangs on its own object.
             attached |= plain & links.near & parsed
@@ -95,7 +100,7 @@ def _weigh(
         possible &= plain | attached | loosely | ~parsed
     rest = np.flatnonzero(possible & ~attached & (~plain | phrasal))
     shape = np.zeros(len(gap), np.float32)
-    part = Found(words[:, rest], pattern[rest], reordered[rest])
+    part = found.take(rest)
     usual = _usual_shape(text, part, phrasal[rest], licensed[rest], parsed[rest]) & fits[rest]
     possible[rest] = usual
     shape[rest] = PER_USUAL_GAP_WORD * (text.tagged | licensed[rest])
@@ -110,11 +115,12 @@ def _weigh(
     }
 
 
-def _within_a_clause(text: Text, words: np.ndarray, inside: np.ndarray) -> np.ndarray:
+def _within_a_clause(text: Text, words: np.ndarray, links: Links) -> np.ndarray:
     """False where a link joins clauses, or ties a word like "to" or "be" to its verb."""
-    loose = inside & text.fits("deprel", "^(conj|parataxis|advcl|mark|cc|aux|cop|punct)", words)
+    loose = text.fits("deprel", "^(conj|parataxis|advcl|mark|cc|aux|cop|punct)", words)
+    loose &= links.inside
     if len(words) > 2:
-        loose &= text.tags(text.heads(words)) & _VERB > 0
+        loose &= text.tags(links.heads) & _VERB > 0
     return ~loose.any(axis=0)
 
 
@@ -139,9 +145,9 @@ def _usual_shape(
     return np.where(phrasal, split & (~reordered | licensed), usual)
 
 
-def _conjoined(text: Text, words: np.ndarray) -> np.ndarray:
+def _conjoined(text: Text, words: np.ndarray, links: Links) -> np.ndarray:
     """Whether the last word is joined by "and" to a dependent of the first."""
-    return text.fits("deprel", "^conj", words[-1]) & (text.heads(text.heads(words[-1])) == words[0])
+    return text.fits("deprel", "^conj", words[-1]) & (text.heads(links.heads[-1]) == words[0])
 
 
 def _phrasal_verb(text: Text, words: np.ndarray, between: np.ndarray) -> np.ndarray:
@@ -155,13 +161,13 @@ def _phrasal_verb(text: Text, words: np.ndarray, between: np.ndarray) -> np.ndar
 
 def _respelled(text: Text, patterns: Patterns, bound: Bound, found: Found) -> np.ndarray:
     components = patterns.starts[found.sequence] + np.arange(len(found.words))[:, None]
-    places, rows = np.nonzero(patterns.frozen.take(components) & ~found.reordered)
-    positions, components = found.words[places, rows], components[places, rows]
+    places = np.flatnonzero(patterns.frozen.take(components) & ~found.reordered)
+    positions, components = found.words.take(places), components.take(places)
     forms = text.corpus.keys("word").value_of[text.column("word")[positions]]
     # Where the text has the headword's form as a lemma, that form was not inflected after all.
     other = (forms != bound.forms[components]) & (
         text.keys[positions] != bound.forms_as_lemmas[components]
     )
     respelled = np.zeros(len(found.sequence), bool)
-    respelled[rows[other]] = True
+    respelled[places[other] % len(respelled)] = True
     return respelled

@@ -11,8 +11,9 @@ MAX_READ_GAP = 12
 
 
 class Links(NamedTuple):
-    """For each word, whether its head is in the match; then two verdicts on each match."""
+    """For each word, its head and whether that is in the match; then two verdicts on each match."""
 
+    heads: np.ndarray
     inside: np.ndarray
     connected: np.ndarray  # the words form one subtree
     near: np.ndarray  # they would with one word more, as a verb and its object's preposition do
@@ -37,7 +38,7 @@ def links_of(text: Text, words: np.ndarray) -> Links:
     joined = inside | among(text.heads(heads), words)
     for row in range(1, len(words)):
         joined[row] |= (heads[:row] == heads[row]).any(axis=0) & (heads[row] > 0)
-    return Links(inside, connected, joined.sum(axis=0) >= len(words) - 1)
+    return Links(heads, inside, connected, joined.sum(axis=0) >= len(words) - 1)
 
 
 def tags_between(text: Text, words: np.ndarray) -> np.ndarray:
@@ -45,9 +46,9 @@ def tags_between(text: Text, words: np.ndarray) -> np.ndarray:
     tags = np.zeros(words.shape[1], np.int32)
     rows = np.flatnonzero(gaps_of(words))
     for step in range(1, MAX_READ_GAP + len(words)):
-        rows = rows[words[0, rows] + step < words[-1, rows]]
-        if not len(rows):
+        some = words.take(rows, axis=1)
+        positions = some[0] + step
+        tags[rows] |= text.tags(positions) * ~among(positions, some)
+        if not len(rows := rows[positions + 1 < some[-1]]):
             break
-        positions = words[0, rows] + step
-        tags[rows] |= text.tags(positions) * ~among(positions, words[:, rows])
     return tags

@@ -47,7 +47,8 @@ class Text:
     @cached_property
     def keys(self) -> np.ndarray:
         """Each word's place among the corpus's folded lemmas."""
-        return translate(self.corpus.keys().value_of.astype(np.int32), self.column("lemma"))
+        lemmas = self.column("lemma")
+        return translate(self.corpus.keys().value_of.astype(lemmas.dtype), lemmas)
 
     def rows(self, positions: np.ndarray) -> np.ndarray:
         """The place in `sentences` of each word's sentence."""

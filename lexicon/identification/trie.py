@@ -5,7 +5,7 @@ All the matches that have reached the same depth of the trie advance together, a
 
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
-from itertools import permutations
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,8 @@ MAX_WORDS_WITH_CHOICES = 6
 REORDERED_OPENING_GAP = 1
 # So many positions, with what is computed from them, stay in the processor's cache.
 PIECE = 1 << 16
+# A sparser sieve lets fewer false steps through, but leaves that cache.
+SLOTS_AN_EDGE = 8
 
 
 class Found(NamedTuple):
@@ -30,12 +32,16 @@ class Found(NamedTuple):
     sequence: np.ndarray
     reordered: np.ndarray
 
+    def take(self, matches: np.ndarray) -> "Found":
+        return Found(*(each.take(matches, axis=-1) for each in self))
 
-class _Steps(NamedTuple):
-    """Matches that may go on: the number of each, and the position of the word that may follow."""
 
-    rows: np.ndarray
-    positions: np.ndarray
+class _Begun(NamedTuple):
+    """Matches that may go on: their words so far, their nodes, and how many words each skipped."""
+
+    words: np.ndarray
+    nodes: np.ndarray
+    used: np.ndarray
 
 
 class _Level:
@@ -49,7 +55,8 @@ class _Level:
         self.edges, self.alphabet = edges, alphabet  # parent × alphabet + code, ascending
         self.reach = np.zeros(parents, np.int8)  # how far from each parent its next word may be
         np.maximum.at(self.reach, edges // alphabet, reach)
-        width = 1 << bits(32 * len(edges))
+        self.gapped_codes = edges[reach > 1] % alphabet
+        width = 1 << bits(SLOTS_AN_EDGE * len(edges))
         self.offsets = np.random.default_rng(0).integers(width, size=parents)
         slots = self.offsets[edges // alphabet] + edges % alphabet
         self.sieve = np.zeros(width + 2 * alphabet, np.int8)
@@ -57,44 +64,57 @@ class _Level:
         self._edge_at = np.zeros(width + alphabet, np.int32)
         self._edge_at[slots] = np.arange(len(edges))
         self._edge_at[slots[self._edge_at[slots] != np.arange(len(edges))]] = -1
-        self.ends = self.first_end = self.end_counts = np.zeros(0, np.int64)
 
     def set_ends(self, paths: np.ndarray, nodes: np.ndarray) -> None:
         self.ends = paths[np.argsort(nodes, kind="stable")]
         self.end_counts = np.bincount(nodes, minlength=len(self.edges))
         self.first_end = np.cumsum(self.end_counts) - self.end_counts
+        self._is_end = self.end_counts > 0
+
+    def ended(self, words: np.ndarray, nodes: np.ndarray) -> list[np.ndarray]:
+        """The words and nodes of the matches that complete a sequence."""
+        kept = self._is_end.take(nodes).nonzero()[0]
+        return [words.take(kept, axis=1), nodes.take(kept)]
+
+    def advance(self, codes: np.ndarray, begun: _Begun) -> _Begun:
+        """The matches that reach this depth from the one before."""
+        words, parents, used = begun
+        reach = self.reach.take(parents) - used
+        steps = self.near(codes, words[-1], self.offsets.take(parents), reach)
+        rows, positions = _joined([(parents[:0], parents[:0]), *steps])
+        nodes, kept = self.follow(parents.take(rows), codes.take(positions, mode="clip"))
+        rows = rows.take(kept)
+        words = np.vstack([words.take(rows, axis=1), positions.take(kept)])
+        return _Begun(words, nodes, used.take(rows) + (words[-1] - words[-2] - 1).astype(np.int8))
 
     def follow(self, parents: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The node that each step leads to, and whether there is one."""
-        wanted = parents.astype(np.int64) * self.alphabet + codes
-        nodes = self._edge_at.take(self.offsets.take(parents) + codes)
-        shared = np.flatnonzero(nodes < 0)
-        nodes[shared] = np.searchsorted(self.edges, wanted[shared])
-        return nodes, self.edges.take(nodes, mode="clip") == wanted
+        """The nodes that steps lead to, and which steps those are."""
+        wanted = parents * self.alphabet + codes
+        nodes = self._edge_at.take(self.offsets.take(parents) + codes).astype(np.intp)
+        shared = (nodes < 0).nonzero()[0]
+        nodes[shared] = self.edges.searchsorted(wanted.take(shared))
+        kept = (self.edges.take(nodes, mode="clip") == wanted).nonzero()[0]
+        return nodes.take(kept), kept
 
     def near(
         self,
         codes: np.ndarray,
         last: np.ndarray,
-        parents: np.ndarray,
-        used: np.ndarray,
+        offsets: np.ndarray,
+        reach: np.ndarray,
         nearest: int = 1,
-    ) -> Iterator[_Steps]:
-        """`used` counts the words that each match has skipped so far."""
-        offsets: np.ndarray = self.offsets.take(parents)
-        reach: np.ndarray = self.reach.take(parents) - used
-        rows: np.ndarray = np.arange(len(parents))
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For each distance: the matches that may go on, and the positions at which they may."""
+        rows: np.ndarray = np.arange(len(last))
         for distance in range(nearest, min(int(reach.max(initial=0)), len(codes) - 1) + 1):
+            within = reach >= distance
             # A few that are out of reach are cheaper to carry along than to take out.
-            if np.count_nonzero(reach >= distance) < 0.7 * len(rows):
-                kept = np.flatnonzero(reach >= distance)
-                rows, reach, last, offsets = (
-                    a.take(kept, mode="clip") for a in (rows, reach, last, offsets)
-                )
-            following = codes[distance:].take(last, mode="clip")
-            hits = np.flatnonzero(self.sieve.take(offsets + following, mode="clip") >= distance)
-            hits = hits[reach.take(hits) >= distance]
-            yield _Steps(rows.take(hits), last.take(hits) + distance)
+            if np.count_nonzero(within) < 0.7 * len(rows):
+                kept = within.nonzero()[0]
+                rows, reach, last, offsets = (a.take(kept) for a in (rows, reach, last, offsets))
+            allowed = self.sieve.take(offsets + codes[distance:].take(last, mode="clip"))
+            hits = (np.minimum(allowed, reach) >= distance).nonzero()[0]
+            yield rows.take(hits), last.take(hits) + distance
 
 
 class Trie:
@@ -133,7 +153,7 @@ class Trie:
             level.set_ends(paths[ended], nodes[ended])
             self.levels.append(level)
             paths, nodes = paths[~ended], nodes[~ended]
-        self._first_node = np.full(alphabet, -1, np.int32)
+        self._first_node = np.full(alphabet, -1)
         for level in self.levels[:1]:
             self._first_node[level.edges] = np.arange(len(level.edges))
 
@@ -142,73 +162,79 @@ class Trie:
 
         Where gaps are allowed, a parse joins the first two words at any distance.
         """
-        for depth, level in enumerate(self.levels):
-            if depth == 0:
-                if not len(level.ends):
-                    continue
-                words = np.flatnonzero(self._first_node.take(codes) >= 0)[None]
-                nodes = self._first_node.take(codes.take(words[0]))
-            elif depth == 1:
-                parts = (self._pairs(text, codes, at) for at in range(0, len(codes), PIECE))
-                words, nodes, used = (np.concatenate(a, axis=-1) for a in zip(*parts, strict=True))
-            else:
-                rows, positions = _gathered(level.near(codes, words[-1], nodes, used))
-                last = words[-1].take(rows)
-                nodes, real = level.follow(nodes.take(rows), codes.take(positions, mode="clip"))
-                kept = np.flatnonzero(real)
-                rows, positions, nodes = rows[kept], positions[kept], nodes[kept]
-                used = used[rows] + (positions - last[kept] - 1).astype(np.int8)
-                words = np.vstack([words[:, rows], positions])
-            counts = level.end_counts.take(nodes)
-            ended = np.flatnonzero(counts)
-            ended = ended[
-                _in_one_sentence(text, words[0].take(ended), words[-1].take(ended), depth)
-            ]
-            if len(ended):
-                paths = level.ends[ranges(level.first_end.take(nodes[ended]), counts[ended])]
-                found = words[:, ended.repeat(counts[ended])]
-                yield Found(found, self.sequence[paths], paths >= self.count)
-            if depth and not len(nodes):
+        for depth, (words, nodes) in enumerate(self._walk(text, codes)):
+            level = self.levels[depth]
+            whole = np.flatnonzero(_in_one_sentence(text, words))
+            if len(whole):
+                nodes = nodes.take(whole)
+                counts = level.end_counts.take(nodes)
+                paths = level.ends.take(ranges(level.first_end.take(nodes), counts))
+                found = words.take(whole.repeat(counts), axis=1)
+                yield Found(found, self.sequence.take(paths), paths >= self.count)
+
+    def _walk(self, text: Text, codes: np.ndarray) -> Iterator[list[np.ndarray]]:
+        """For each depth, the words and nodes of the matches that end there."""
+        if not self.levels:
+            return
+        singles = np.zeros(0, np.intp)
+        if len(self.levels[0].ends):
+            singles = np.flatnonzero(self._first_node.take(codes) >= 0)
+        yield self.levels[0].ended(singles[None], self._first_node.take(codes.take(singles)))
+        if len(self.levels) == 1:
+            return
+        # Pairs such as "of the" abound and lead nowhere, so they never leave their piece.
+        pairs, triples = [], []
+        cuts = np.searchsorted(text.starts, np.arange(0, text.size, PIECE))
+        bounds = np.unique(text.starts.take(cuts, mode="clip")).tolist()
+        for start, stop in pairwise([*bounds, text.size]):
+            piece = codes[start:stop].astype(np.intp)
+            heads = text.column("head")[start:stop] if text.parsed else None
+            begun = self._pairs(piece, heads)
+            words, nodes = self.levels[1].ended(begun.words, begun.nodes)
+            pairs.append((words + start, nodes))
+            for level in self.levels[2:3]:
+                words, nodes, used = level.advance(piece, begun)
+                triples.append((words + start, nodes, used))
+        yield _joined(pairs)
+        for depth, level in enumerate(self.levels[2:]):
+            begun = level.advance(codes, begun) if depth else _Begun(*_joined(triples))
+            if not len(begun.nodes):
                 return
+            yield level.ended(begun.words, begun.nodes)
 
-    def _pairs(self, text: Text, codes: np.ndarray, start: int) -> tuple[np.ndarray, ...]:
-        """The first two words of the matches that begin in one piece, their nodes and gaps."""
-        level, size = self.levels[1], min(PIECE, len(codes) - start)
-        piece = codes[start : start + size + 2].astype(np.intp)
+    def _pairs(self, codes: np.ndarray, heads: np.ndarray | None) -> _Begun:
+        """The first two words of the matches in some whole sentences."""
+        level = self.levels[1]
         # Most words begin some sequence, so all are tried: that is quicker than picking them out.
-        offsets, steps = self._opening_offsets.take(piece[:size], mode="clip"), []
+        offsets, reach = self._opening_offsets.take(codes), self._opening_reach.take(codes)
+        steps = []
         for distance in (1, 2):
-            following = piece[distance : distance + size]
-            reach = level.sieve.take(offsets[: len(following)] + following, mode="clip")
-            hits = np.flatnonzero(reach >= distance)
-            steps.append(_Steps(hits + start, hits + (start + distance)))
-        wide = np.flatnonzero(self._opening_reach.take(piece[:size], mode="clip") > 2)
-        parents, wide = self._first_node.take(piece.take(wide)), wide + start
-        further = level.near(codes, wide, parents, np.zeros(len(wide), np.int8), 3)
-        steps += [_Steps(wide.take(rows), positions) for rows, positions in further]
-        near = sum(len(step.rows) for step in steps)
-        if text.parsed:
-            steps.append(self._linked(text, codes, start))
-        firsts, seconds = _gathered(steps)
+            allowed = level.sieve.take(offsets[:-distance] + codes[distance:])
+            hits = (allowed >= distance).nonzero()[0]
+            steps.append((hits, hits + distance))
+        wide = (reach > 2).nonzero()[0]
+        further = level.near(codes, wide, offsets.take(wide), reach.take(wide), 3)
+        steps += [(wide.take(rows), positions) for rows, positions in further]
+        near = sum(len(firsts) for firsts, _ in steps)
+        if heads is not None:
+            # Heads and dependents that may begin a match, and are beyond its reach.
+            far = ((np.abs(heads) > 2) & (reach > 1)).nonzero()[0]
+            distances = heads.take(far)
+            lefts = far + np.minimum(distances, 0)
+            distances = np.abs(distances)
+            slots = offsets.take(lefts, mode="clip") + codes.take(lefts + distances, mode="clip")
+            allowed = level.sieve.take(slots)
+            hits = (allowed > 1).nonzero()[0]
+            lefts, distances = lefts.take(hits), distances.take(hits)
+            beyond = distances > np.minimum(allowed.take(hits), reach.take(lefts, mode="clip"))
+            steps.append((lefts[beyond], (lefts + distances)[beyond]))
+        firsts, seconds = _joined(steps)
         parents = self._first_node.take(codes.take(firsts))
-        nodes, real = level.follow(parents, codes.take(seconds, mode="clip"))
-        used = (seconds - firsts - 1).astype(np.int8)
-        used[near:] = 0
-        kept = np.flatnonzero(real)
-        return np.array([firsts.take(kept), seconds.take(kept)]), nodes.take(kept), used.take(kept)
-
-    def _linked(self, text: Text, codes: np.ndarray, start: int) -> _Steps:
-        """Heads and dependents that may begin a match, and are beyond its reach."""
-        heads = text.column("head")[start : start + PIECE]
-        far = np.flatnonzero(np.abs(heads) > 2)
-        others = far + heads.take(far, mode="clip")
-        lefts, rights = np.minimum(far, others) + start, np.maximum(far, others) + start
-        slots = self._opening_offsets.take(codes.take(lefts, mode="clip"), mode="clip")
-        reach = self.levels[1].sieve.take(slots + codes.take(rights, mode="clip"), mode="clip")
-        hits = np.flatnonzero(reach > 1)
-        lefts, rights = lefts[hits], rights[hits]
-        near = np.minimum(reach[hits], self._opening_reach.take(codes.take(lefts)))
-        return _Steps(lefts[rights - lefts > near], rights[rights - lefts > near])
+        nodes, kept = level.follow(parents, codes.take(seconds, mode="clip"))
+        words = np.array([firsts.take(kept), seconds.take(kept)])
+        used = (words[1] - words[0]).astype(np.int8) - 1
+        used[np.searchsorted(kept, near) :] = 0
+        return _Begun(words, nodes, used)
 
     @cached_property
     def _opening_offsets(self) -> np.ndarray:
@@ -218,19 +244,23 @@ class Trie:
 
     @cached_property
     def _opening_reach(self) -> np.ndarray:
-        return np.append(self.levels[1].reach, np.int8(0))[self._first_node]
+        """By code. It is at least 2 for both words of a pair that may stand apart."""
+        level = self.levels[1]
+        reach = np.append(level.reach, np.int8(0))[self._first_node]
+        seconds = level.gapped_codes
+        reach[seconds] = np.maximum(reach[seconds], 2)
+        return reach
 
 
-def _gathered(steps: Iterable[_Steps]) -> _Steps:
-    none = np.zeros(0, np.int64)
-    return _Steps(*(np.concatenate(parts) for parts in zip((none, none), *steps, strict=True)))
+def _joined(parts: Iterable[tuple[np.ndarray, ...]]) -> list[np.ndarray]:
+    return [np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)]
 
 
-def _in_one_sentence(text: Text, firsts: np.ndarray, lasts: np.ndarray, steps: int) -> np.ndarray:
+def _in_one_sentence(text: Text, words: np.ndarray) -> np.ndarray:
     """No step lands on a boundary, but a gap may hold one."""
-    whole = lasts - firsts == steps
+    whole = words[-1] - words[0] < len(words)
     gapped = np.flatnonzero(~whole)
-    whole[gapped] = text.rows(firsts[gapped]) == text.rows(lasts[gapped])
+    whole[gapped] = text.starts.take(text.rows(words[-1].take(gapped))) <= words[0].take(gapped)
     return whole
 
 
