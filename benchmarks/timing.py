@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,12 +16,16 @@ class Timing(NamedTuple):
     megabytes: int  # peak resident memory, mapped files included
 
 
-def timed(command: Sequence[object], repeats: int = 1) -> Timing:
+def timed(
+    command: Sequence[object], repeats: int = 1, env: Mapping[str, str] | None = None
+) -> Timing:
     """The quickest of some runs of a command. Needs Linux or macOS."""
     timings = []
     for _ in range(repeats):
         start = time.perf_counter()
-        process = subprocess.Popen([str(part) for part in command], cwd=ROOT)
+        process = subprocess.Popen(
+            [str(part) for part in command], cwd=ROOT, env={**os.environ, **(env or {})}
+        )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -7,16 +7,14 @@ from django.core.cache import cache
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
-from rest_framework.test import APIClient
 
 import phrasewright.celery  # noqa: F401
 from tests import servers
+from tests.clients import Api, run_waiting_jobs
 from tests.settings import ON_POSTGRES
 from tests.support import unavailable
-from workspace.jobs.running import job_run, unclaimed
 from workspace.models import Member, Role, User
 from workspace.services.projects import project_create
-from workspace.services.tokens import token_create
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None
@@ -65,23 +63,10 @@ def team(db, settings, tmp_path):
     )
 
 
-class Api(APIClient):
-    """Takes paths relative to /api/v1/, and sends JSON unless told otherwise."""
-
-    def __init__(self, token):
-        super().__init__()
-        self.default_format = "json"
-        self.credentials(HTTP_AUTHORIZATION=f"Token {token}")
-
-    def generic(self, method, path, *args, **kwargs):
-        absolute = path.startswith(("/", "http"))
-        return super().generic(method, path if absolute else f"/api/v1/{path}", *args, **kwargs)
-
-
 @pytest.fixture
 def api(db):
     """`api(team.ann).get("projects/")` calls the API with a token of that member or user."""
-    return lambda who: Api(token_create(user=getattr(who, "user", who), name="test")[1])
+    return Api
 
 
 @pytest.fixture
@@ -99,12 +84,7 @@ def pages(db):
 @pytest.fixture
 def run_jobs(db):
     """`run_jobs()` does the waiting jobs, and those they start, in this process."""
-
-    def run():
-        while job := unclaimed().order_by("pk").first():
-            job_run(job.pk, worker_number=0)
-
-    return run
+    return run_waiting_jobs
 
 
 @pytest.fixture

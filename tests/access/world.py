@@ -6,6 +6,7 @@ from pathlib import Path
 from django.urls import get_resolver
 
 from lexicon.models import Entry
+from tests.clients import run_waiting_jobs
 from tests.learning_samples import PATTERN, conllu, parallel_lines, sentences, upload
 from workspace.models import Job
 
@@ -45,21 +46,49 @@ def fill(route, ids):
     return re.sub(r"<(\w+)>", lambda name: str(ids[name[1]]), route)
 
 
-def furnish(client, project, judges, run_jobs):
+def make(client, path, verb="post", **body):
+    """Send a request that must succeed, and do the jobs that it starts."""
+    sent_as = "multipart" if {"file", "source"} & set(body) else "json"
+    answer = getattr(client, verb)(path, body, format=sent_as)
+    assert answer.status_code < 300, (path, answer.content)
+    run_waiting_jobs()
+    assert not list(Job.objects.exclude(error="").values_list("error"))
+    return answer.json()
+
+
+def load_wordnet(client, base, text):
+    make(client, f"{base}wordnets/", file=upload("w.xml", text))
+    return max(each["id"] for each in client.get(f"{base}wordnets/").json()["results"])
+
+
+def text_campaigns(client, judges, ids, size=4):
+    """A campaign on sentences and one on occurrences, each with a few answers."""
+    common = {"corpus": ids["corpus_id"], "annotators": list(judges), "overlap": 2, "size": size}
+    path, made = f"projects/{ids['project_id']}/campaigns/text/", {}
+    kinds = {"sentence": {"preannotation": str(ids["identification_id"])}, "occurrence": {}}
+    for kind, settings in kinds.items():
+        campaign = make(client, path, name=f"Every {kind}", kind=kind, **common, **settings)["id"]
+        made[f"{kind}_campaign_id"] = campaign
+        answer = {"label": "yes"}
+        if kind == "sentence":
+            answer = {
+                "label": "marked",
+                "answers": {"spans": [{"words": [1, 2], "category": "VID"}]},
+            }
+        for judge in judges.values():
+            for item in judge.get(f"campaigns/{campaign}/next/").json()["results"][:2]:
+                judge.post(f"campaigns/{campaign}/judgements/", {"item": item["item"], **answer})
+    return made
+
+
+def furnish(client, project, judges, run_jobs=None):
     """`judges` maps two annotators' names to their clients. Returns the ids that URLs take."""
     base = f"projects/{project.pk}/"
 
-    def make(path, who=client, verb="post", **body):
-        sent_as = "multipart" if {"file", "source"} & set(body) else "json"
-        answer = getattr(who, verb)(path, body, format=sent_as)
-        assert answer.status_code < 300, (path, answer.content)
-        run_jobs()
-        assert not list(Job.objects.exclude(error="").values_list("error"))
-        return answer.json()
-
-    corpus = make(f"{base}corpora/", file=upload("shop.conllu", conllu(sentences())))
-    run = make(f"{base}runs/", corpora=[corpus["id"]], patterns=[PATTERN])["id"]
+    corpus = make(client, f"{base}corpora/", file=upload("shop.conllu", conllu(sentences())))
+    run = make(client, f"{base}runs/", corpora=[corpus["id"]], patterns=[PATTERN])["id"]
     campaign = make(
+        client,
         f"{base}campaigns/",
         name="C",
         run=run,
@@ -70,40 +99,44 @@ def furnish(client, project, judges, run_jobs):
     )["id"]
     for judge in judges.values():
         for item in judge.get(f"campaigns/{campaign}/next/").json()["results"][:2]:
-            make(f"campaigns/{campaign}/judgements/", judge, item=item["item"], label="mwe")
+            make(judge, f"campaigns/{campaign}/judgements/", item=item["item"], label="mwe")
     entry = client.get(f"{base}entries/").json()["results"][0]["id"]
-    make(f"{base}releases/", name="one")
-    make(f"{base}invitations/", role="reader")
+    make(client, f"{base}releases/", name=f"v{run}")
+    make(client, f"{base}invitations/", role="reader")
     source, target = parallel_lines()
     parallel = {"source": upload("en.txt", source), "target": upload("fr.txt", target)}
     return {
         "project_id": project.pk,
         "username": next(iter(judges)),
         "invitation_id": client.get(f"{base}invitations/").json()["results"][0]["id"],
-        "token_id": make("tokens/", name="spare")["id"],
+        "token_id": make(client, "tokens/", name="spare")["id"],
         "job_id": corpus["job"],
         "corpus_id": corpus["id"],
         "sentence": 0,
-        "tagger_id": make(f"{base}taggers/", corpus=corpus["id"])["id"],
+        "tagger_id": make(client, f"{base}taggers/", corpus=corpus["id"])["id"],
         "word_list_id": make(
-            f"{base}word-lists/", file=upload("l.txt", "cedar oil\n"), kind="gold"
+            client, f"{base}word-lists/", file=upload("l.txt", "cedar oil\n"), kind="gold"
         )["id"],
         "count_table_id": make(
-            f"{base}count-tables/", file=upload("n.txt", "oil\t9\ncedar\t7\ncedar oil\t5\n")
+            client,
+            f"{base}count-tables/",
+            file=upload(f"n{run}.txt", "oil\t9\ncedar\t7\ncedar oil\t5\n"),
         )["id"],
-        "pattern_id": make(f"{base}patterns/", name="P", text=PATTERN)["id"],
+        "pattern_id": make(client, f"{base}patterns/", name="P", text=PATTERN)["id"],
         "run_id": run,
         "candidate_id": 1,
         "campaign_id": campaign,
         "item_id": item["item"],
         "entry_id": entry,
         "entry_row": Entry.objects.filter(project=project).first().pk,
-        "name": "one",
-        "slug": make(f"{base}releases/one/", verb="patch", published=True)["slug"],
-        "import_id": make(f"{base}imports/", file=upload("g.csv", "headword\nred tape\n"))["id"],
-        "wordnet_id": make(f"{base}wordnets/", file=upload("w.xml", WORDNET))["id"],
-        "study_id": make(f"{base}studies/", method="translations", **parallel)["id"],
-        "identification_id": make(f"{base}identify/", corpus=corpus["id"])["job"],
+        "name": f"v{run}",
+        "slug": make(client, f"{base}releases/v{run}/", verb="patch", published=True)["slug"],
+        "import_id": make(client, f"{base}imports/", file=upload("g.csv", "headword\nred tape\n"))[
+            "id"
+        ],
+        "wordnet_id": load_wordnet(client, base, WORDNET.replace('"t"', f'"t{run}"')),
+        "study_id": make(client, f"{base}studies/", method="translations", **parallel)["id"],
+        "identification_id": make(client, f"{base}identify/", corpus=corpus["id"])["job"],
         "format_name": "json",
         "extension": "csv",
         "secret": "unknown",
