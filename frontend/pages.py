@@ -5,13 +5,12 @@ from typing import Any, cast
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render, resolve_url
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from acquisition.languages import get_language
 from workspace.errors import ConflictError
-from workspace.jobs import jobs_visible
-from workspace.models import Job, Member, User
+from workspace.models import Member, User
 
 
 def project_page(
@@ -63,19 +62,6 @@ def deletion_page(
         back=back,
         refusal=refusal,
     )
-
-
-def watch(page: str, member: Member, job: Job | None) -> HttpResponse:
-    """Go to a list of the project's, which shows the job until it has ended."""
-    return redirect(f"{resolve_url(page, member.project_id)}?job={job and job.pk}")
-
-
-def ended_job(request: HttpRequest, member: Member) -> Job | None:
-    """The watched job, once it has ended. What a failed job was making is gone by then."""
-    number = request.GET.get("job", "")
-    if request.method != "GET" or not number.isdecimal() or len(number) > 18:
-        return None
-    return jobs_visible(member).exclude(state__in=Job.UNFINISHED).filter(pk=number).first()
 
 
 def signed_in(request: HttpRequest) -> User:

@@ -12,7 +12,12 @@ PAGE_SIZE = 50
 
 class ViewForm(forms.Form):
     sort = forms.ChoiceField(label=_("Sort by"), choices=SORTS, required=False)
-    sample = forms.IntegerField(label=_("Random sample of"), min_value=1, required=False)
+    sample = forms.IntegerField(
+        label=_("Random sample of"),
+        min_value=1,
+        required=False,
+        widget=forms.NumberInput({"placeholder": _("all lines")}),
+    )
     page = forms.IntegerField(min_value=1, max_value=10**9, required=False)
 
     def view(self) -> View:
@@ -29,7 +34,11 @@ class SearchForm(ViewForm):
         help_text=_('Such as: take off, or in CQL: [lemma="take"] []{0,3} [lemma="off"]'),
     )
     corpora = forms.TypedMultipleChoiceField(
-        label=_("Search in"), coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+        label=_("Search in"),
+        help_text=_("With none ticked, all are searched."),
+        coerce=int,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
     )
     mode = forms.ChoiceField(choices=MODES, required=False)
     no_overlap = forms.BooleanField(required=False)

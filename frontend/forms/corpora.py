@@ -50,9 +50,10 @@ class ReadingForm(forms.Form):
 
 class UploadForm(ReadingForm):
     name = forms.CharField(
-        label=_("Name"), required=False, help_text=_("By default, that of the first file.")
+        label=_("Name"),
+        required=False,
+        help_text=_("Examples are credited to it. By default, that of the first file."),
     )
-    field_order = ["name"]
 
 
 class RereadForm(ReadingForm):
@@ -108,8 +109,14 @@ class CorpusNameForm(forms.Form):
 
 
 class TaggerForm(forms.Form):
-    corpus = forms.TypedChoiceField(label=_("Learn from"), coerce=int)
-    name = forms.CharField(label=_("Name"), required=False)
+    corpus = forms.TypedChoiceField(
+        label=_("Learn from"),
+        coerce=int,
+        help_text=_("Best a corpus whose tags people have checked."),
+    )
+    name = forms.CharField(
+        label=_("Name"), required=False, help_text=_("By default, that of the corpus.")
+    )
     parses = forms.BooleanField(
         label=_("Learn dependencies too"),
         required=False,
@@ -122,7 +129,10 @@ class TaggerForm(forms.Form):
 
 
 class WordListForm(forms.Form):
-    file = forms.FileField(label=_("File"), help_text=_("One a line, or CSV, TSV, XLSX or ODS."))
+    file = forms.FileField(
+        label=_("File"),
+        help_text=_("A text file with one expression a line, or CSV, TSV, XLSX or ODS."),
+    )
     kind = forms.ChoiceField(label=_("Use it as"), choices=WordList.Kind.choices)
     column = forms.CharField(required=False)
     header = forms.NullBooleanField(required=False)

@@ -123,4 +123,7 @@ class ImportForm(forms.Form):
 
 
 class WordnetForm(forms.Form):
-    file = forms.FileField(label=_("A WN-LMF file"))
+    file = forms.FileField(
+        label=_("A WN-LMF file"),
+        help_text=_("The XML in which Open English WordNet and most others are published."),
+    )

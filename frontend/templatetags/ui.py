@@ -1,13 +1,16 @@
 """Filters and tags that every template has."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 from django import template
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
 
 register = template.Library()
+register.filter("translated", lambda label: label and gettext(label))
 
 
 @register.filter
@@ -27,8 +30,10 @@ def score(value: float | None) -> str:
         return "–"
     if isinstance(value, int) or abs(value) >= 1000:
         return f"{value:,.0f}"
-    if value and abs(value) < 0.001:
+    if 0 < abs(value) < 1e-8:
         return f"{value:.1e}"
+    if 0 < abs(value) < 0.01:
+        return f"{value:.{1 - math.floor(math.log10(abs(value)))}f}"
     return f"{value:.{2 if abs(value) >= 1 else 3}f}"
 
 

@@ -15,6 +15,7 @@ from acquisition.services import candidates
 from acquisition.services.evidence import candidates_evidence
 from acquisition.services.plans import run_has_text
 from frontend.pages import project_page
+from frontend.views.run_settings import run_settings
 from workspace.access import access
 from workspace.models import Member
 
@@ -51,6 +52,7 @@ def run_table(request: HttpRequest, run_id: int) -> HttpResponse:
         hidden=selection.hidden,
         hiding=_hiding(request),
         formats=CANDIDATE_FORMATS,
+        settings=run_settings(run),
     )
 
 
@@ -82,7 +84,7 @@ def _column(name: str, request: HttpRequest, run: Run) -> dict[str, Any]:
     descending = ordering.startswith("-")
     title, explanation = candidates.ADDED_COLUMNS.get(name, (name, ""))
     if measure:
-        title, explanation = measure.title, measure.explanation
+        title, explanation = _(measure.title), _(measure.explanation)
     elif name == "freq":
         title, explanation = _("Frequency"), _("How often the run found the expression.")
     return {

@@ -15,7 +15,8 @@ from acquisition.services import corpora
 from acquisition.services.samples import corpus_samples
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.corpora import CorpusNameForm, RereadForm, UploadForm
-from frontend.pages import deletion_page, ended_job, project_page, watch
+from frontend.pages import deletion_page, project_page
+from frontend.views.material import material_list, watch
 from workspace.access import access, access_project
 from workspace.models import Ability
 
@@ -37,19 +38,9 @@ def corpus_list(request: HttpRequest, project_id: int) -> HttpResponse:
             files = request.FILES.getlist("file")
             corpus = corpora.corpus_create(by=by, files=files, **form.cleaned_data)
             return watch("corpora", by, corpus.job)
-    job = ended_job(request, by)
-    if job and (made := by.project.corpora.filter(job=job, ready=True).first()):
-        return redirect("corpus", made.pk)
-    rows = by.project.corpora.select_related("job").defer("report", "file_names").order_by("-pk")
-    return project_page(
-        request,
-        by,
-        "corpora/list.html",
-        status=400 if form.errors else 200,
-        form=form,
-        ended_job=job,
-        pending=[corpus for corpus in rows if not corpus.ready],
-        rows=[(corpus, _layers(corpus)) for corpus in rows if corpus.ready],
+    rows = by.project.corpora.defer("report", "file_names")
+    return material_list(
+        request, by, "corpora/list.html", rows, form, opens="corpus", layer_names=LAYER_NAMES
     )
 
 
@@ -71,7 +62,7 @@ def corpus_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
         corpus_language=get_language(corpus.language),
         report=report,
         form=form,
-        layers=_layers(corpus),
+        layer_names=LAYER_NAMES,
         formats=[FORMATS[key].title for key in report["formats"]],
         tag_map=tag_maps().get(report["tag_map"]),
         samples=corpus_samples(corpus),
@@ -105,7 +96,3 @@ def corpus_delete(request: HttpRequest, corpus_id: int) -> HttpResponse:
         back=resolve_url("corpus", corpus.pk),
         then=resolve_url("corpora", by.project_id),
     )
-
-
-def _layers(corpus: Corpus) -> list[str]:
-    return [str(name) for layer, name in LAYER_NAMES.items() if layer in corpus.layers]

@@ -11,7 +11,8 @@ from acquisition.models.count_tables import CountTable
 from acquisition.services import count_tables
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.methods import CountTableForm
-from frontend.pages import deletion_page, ended_job, project_page, watch
+from frontend.pages import deletion_page
+from frontend.views.material import material_list, watch
 from workspace.access import access, access_project
 from workspace.models import Ability
 
@@ -24,13 +25,8 @@ def count_table_list(request: HttpRequest, project_id: int) -> HttpResponse:
             files = request.FILES.getlist("file")
             table = count_tables.count_table_create(by=by, files=files, **form.cleaned_data)
             return watch("count_tables", by, table.job)
-    return project_page(
-        request,
-        by,
-        "methods/count_tables.html",
-        form=form,
-        ended_job=ended_job(request, by),
-        tables=by.project.count_tables.select_related("job").order_by("-pk"),
+    return material_list(
+        request, by, "corpora/count_tables.html", by.project.count_tables.all(), form
     )
 
 

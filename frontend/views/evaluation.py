@@ -27,7 +27,7 @@ def run_evaluation(request: HttpRequest, run_id: int) -> HttpResponse:
             result = run_evaluate(by=by, run=run, **arguments)
             rankings = result.figures["rankings"]
             titles = {
-                **{name: measure.title for name, measure in MEASURES.items()},
+                **{name: _(measure.title) for name, measure in MEASURES.items()},
                 AS_LISTED: _("The run's order"),
                 RANDOM: _("Random order"),
                 "freq": _("Frequency"),

@@ -6,6 +6,7 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, resolve_url
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from acquisition.measures import MEASURES
@@ -19,19 +20,18 @@ from workspace.access import access, access_project
 from workspace.models import Ability, Member
 
 EVERYDAY_PRESETS = ("noun-terms", "phrasal-verbs", "ngrams")
-EVERYDAY_FIELDS = {"corpora", "what", "patterns", "pattern_file", "ngrams", "method"}
 TAG_CHOICES = {
-    "NOUN": "noun",
-    "PROPN": "name",
-    "ADJ": "adjective",
-    "ADJ|NOUN": "adjective or noun",
-    "VERB": "verb",
-    "ADV": "adverb",
-    "ADP": "preposition",
-    "DET": "determiner",
-    "PRON": "pronoun",
-    "NUM": "number",
-    "CCONJ": "conjunction",
+    "NOUN": gettext_lazy("noun"),
+    "PROPN": gettext_lazy("name"),
+    "ADJ": gettext_lazy("adjective"),
+    "ADJ|NOUN": gettext_lazy("adjective or noun"),
+    "VERB": gettext_lazy("verb"),
+    "ADV": gettext_lazy("adverb"),
+    "ADP": gettext_lazy("preposition"),
+    "DET": gettext_lazy("determiner"),
+    "PRON": gettext_lazy("pronoun"),
+    "NUM": gettext_lazy("number"),
+    "CCONJ": gettext_lazy("conjunction"),
 }
 
 
@@ -71,9 +71,8 @@ def run_new(request: HttpRequest, project_id: int) -> HttpResponse:
         form=form,
         everyday=everyday,
         further={name: preset for name, preset in form.presets.items() if name not in everyday},
-        show_advanced=bool(set(form.errors) - EVERYDAY_FIELDS - {"__all__"}),
         measures=MEASURES,
-        tags={tag: _(name) for tag, name in TAG_CHOICES.items()},
+        tags=TAG_CHOICES,
         saved=by.project.saved_patterns.order_by("name"),
     )
 

@@ -11,27 +11,25 @@ from acquisition.models import Tagger
 from acquisition.services import taggers
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.corpora import TaggerForm
-from frontend.pages import deletion_page, ended_job, project_page, watch
+from frontend.pages import deletion_page
+from frontend.views.material import material_list, watch
 from workspace.access import access, access_project
 from workspace.models import Ability
 
 
 def tagger_list(request: HttpRequest, project_id: int) -> HttpResponse:
     by = access_project(request.user, project_id, Ability.CURATE)
-    ready = by.project.corpora.filter(ready=True).only("name", "layers", "project").order_by("-pk")
+    ready = by.project.corpora.filter(ready=True).defer("file_names").order_by("-pk")
     tagged = [corpus for corpus in ready if "upos" in corpus.layers]
+    # One that came with its tags is a better teacher than one that was tagged here.
+    tagged.sort(key=lambda corpus: bool(corpus.report["analyser"]))
     form = TaggerForm(tagged, **posted(request))
     if form.is_valid():
         with refusals_on(form):
             return watch("taggers", by, taggers.tagger_train(by=by, **form.cleaned_data).job)
-    return project_page(
-        request,
-        by,
-        "corpora/taggers.html",
-        form=form if tagged else None,
-        can_parse=has_udpipe(),
-        ended_job=ended_job(request, by),
-        taggers=by.project.taggers.select_related("job").order_by("-pk"),
+    rows = by.project.taggers.all()
+    return material_list(
+        request, by, "corpora/taggers.html", rows, form, tagged=tagged, can_parse=has_udpipe()
     )
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, resolve_url
+from django.shortcuts import resolve_url
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -13,7 +13,8 @@ from acquisition.models import WordList
 from acquisition.services import word_lists
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.corpora import WordListForm
-from frontend.pages import deletion_page, ended_job, project_page, watch
+from frontend.pages import deletion_page, project_page
+from frontend.views.material import material_list, watch
 from workspace.access import access, access_project
 from workspace.models import Ability
 
@@ -28,17 +29,8 @@ def word_list_list(request: HttpRequest, project_id: int) -> HttpResponse:
             name = request.POST.get("name", "")
             word_list = word_lists.word_list_create(by=by, name=name, **form.cleaned_data)
             return watch("word_lists", by, word_list.job)
-    job = ended_job(request, by)
-    if job and (made := by.project.word_lists.filter(job=job, ready=True).first()):
-        return redirect("word_list", made.pk)
-    return project_page(
-        request,
-        by,
-        "word_lists/list.html",
-        form=form,
-        ended_job=job,
-        word_lists=by.project.word_lists.select_related("job").order_by("-pk"),
-    )
+    rows = by.project.word_lists.all()
+    return material_list(request, by, "word_lists/list.html", rows, form, opens="word_list")
 
 
 @require_POST

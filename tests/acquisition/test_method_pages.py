@@ -154,7 +154,7 @@ def test_matrix(project, pages, team):
 
 def test_sketch(project, pages, team):
     page, url = pages(team.manager), f"/{project.base}sketch/"
-    assert "No corpus yet" in page.get(url).text
+    assert "First, some text" in page.get(url).text
     project.upload("corpora", "pairs.conllu", CONLLU)
     [relation] = project.client.get(f"{project.base}sketch/?lemma=red").json()["relations"]
     assert {each["expression"]: each["freq"] for each in relation["collocates"]} == {

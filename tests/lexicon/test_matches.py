@@ -58,7 +58,8 @@ def test_doubtful_matches_are_listed_for_review(lexicon, run_on, pages, team):
     assert (known["form"], known["doubtful"]) == ("pulled his leg", False)
     assert "make the decision" in unknown(lexicon, run)
     verdict = {"entry": doubtful["entry"]["id"], "expression": "make the decision", "same": ""}
-    page = pages(team.manager).post(f"/runs/{run}/matches/", verdict, follow=True).text
+    assert "Counts as the entry" in pages(team.manager).post(f"/runs/{run}/matches/", verdict).text
+    page = pages(team.manager).get(f"/runs/{run}/matches/").text
     assert ("pulled his leg" in page, "made the decision" in page) == (True, False)
     assert unknown(lexicon, run) == ["kick the bucket", "see a film"]
 

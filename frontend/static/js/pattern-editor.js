@@ -31,6 +31,7 @@ if (editor) {
   slots.addEventListener("click", ({ target }) => {
     if (target.dataset.part !== "remove") return;
     target.closest("li").remove();
+    document.querySelector("#add-slot").focus();
     rebuild();
   });
   document.querySelector("#add-slot").addEventListener("click", () => {
@@ -42,3 +43,10 @@ if (editor) {
     if (target.dataset.pattern) show(target.dataset.pattern);
   });
 }
+
+// Enter in the name of a pattern saves it, and does not start a run.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.target.name !== "pattern_name") return;
+  event.preventDefault();
+  event.target.nextElementSibling.click();
+});

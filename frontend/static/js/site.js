@@ -42,6 +42,45 @@ document.addEventListener("click", (event) => {
   }
 });
 
-document.addEventListener("change", ({ target }) => {
-  target.closest("form[data-submit-on-change]")?.requestSubmit();
+document.addEventListener("keydown", ({ key }) => {
+  const menu = key === "Escape" && document.querySelector("details.menu[open]");
+  if (!menu) return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
 });
+
+// Arrow keys change a select at every step, so what they choose waits for Enter or for leaving it.
+let stepping = false;
+let waiting = null;
+
+function submitWaiting() {
+  waiting?.requestSubmit();
+  waiting = null;
+}
+
+document.addEventListener("keydown", (event) => {
+  if (!event.target.matches("[data-submit-on-change] select")) return;
+  if (event.key === "Enter" && waiting) {
+    event.preventDefault();
+    submitWaiting();
+  }
+  stepping = true;
+  setTimeout(() => (stepping = false));
+});
+
+document.addEventListener("change", ({ target }) => {
+  waiting = target.closest("form[data-submit-on-change]");
+  if (!stepping) submitWaiting();
+});
+
+document.addEventListener("focusout", submitWaiting);
+
+// A refusal is about what was sent, not about what is being typed in its place.
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches("[aria-invalid]")) return;
+  target.removeAttribute("aria-invalid");
+  target.closest(".field")?.querySelector(".field-error")?.remove();
+});
+
+for (const folded of document.querySelectorAll("details:has(.field-error)")) folded.open = true;
+document.querySelector("[aria-invalid=true]")?.focus();

@@ -88,8 +88,11 @@ def bulk(request: HttpRequest, project_id: int) -> HttpResponse:
         filters = {name: request.GET.get(name, "") for name in FILTERS}
         rows = finding.entries_find(by=by, deleted=False, **filters)
         ids = list(rows.values_list("uid", flat=True)[: restructuring.MAX_BULK + 1])
-    count = restructuring.entries_bulk_edit(by=by, ids=ids, changes=_changes(request))
+    changes = _changes(request)
+    count = restructuring.entries_bulk_edit(by=by, ids=ids, changes=changes)
     done = ngettext("%d entry changed.", "%d entries changed.", count)
+    if changes.get("deleted"):
+        done = ngettext("%d entry deleted.", "%d entries deleted.", count)
     messages.success(request, done % count)
     return redirect(f"{resolve_url('entries', project_id)}?{request.GET.urlencode()}")
 

@@ -1,5 +1,8 @@
 """The checks, the matches among candidates, and the lexicon's settings."""
 
+from itertools import groupby
+from operator import attrgetter
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -21,7 +24,7 @@ def check_list(request: HttpRequest, project_id: int) -> HttpResponse:
     if request.method == "POST":
         rows = finding.entries_get(by=by, ids=request.POST.getlist("id"))
         checks.entries_tell_apart(by=by, entries=rows)
-        return redirect("checks", project_id)
+        return redirect(f"{request.path}#duplicates")
     runs = by.project.runs.filter(ready=True).order_by("-pk")[:10]
     found = checks.lexicon_check(by=by)
     limit = checks.MAX_LISTED
@@ -37,9 +40,10 @@ def match_list(request: HttpRequest, run_id: int) -> HttpResponse:
             expression=request.POST.get("expression", ""),
             same="same" in request.POST,
         )
-        return redirect("matches", run_id)
-    found = matches.run_matches(by=by, run=run)
-    return project_page(request, by, "lexicon/matches.html", run=run, matches=found)
+        return project_page(request, by, "lexicon/verdict.html", same="same" in request.POST)
+    found = groupby(matches.run_matches(by=by, run=run), attrgetter("doubtful"))
+    groups = [(doubtful, list(group)) for doubtful, group in found]
+    return project_page(request, by, "lexicon/matches.html", run=run, groups=groups)
 
 
 def lexicon_settings(request: HttpRequest, project_id: int) -> HttpResponse:

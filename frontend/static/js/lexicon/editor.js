@@ -50,6 +50,19 @@ function addSuggested({ dataset }) {
   field(sense, "definition").value ||= dataset.definition ?? "";
 }
 
+/** The focus moves on to the next control, so that the keyboard keeps its place. */
+function remove(row) {
+  const controls = [...form.querySelectorAll("input, select, textarea, button, summary")];
+  const follows = (control) => row.compareDocumentPosition(control) === Node.DOCUMENT_POSITION_FOLLOWING;
+  controls.find((control) => follows(control) && control.offsetParent)?.focus();
+  row.remove();
+}
+
+function moveUp(row, button) {
+  row.after(row.previousElementSibling);
+  (row.previousElementSibling ? button : field(row, "definition")).focus();
+}
+
 function relate(entry) {
   const row = addRow(form, "relations", { target: entry.id });
   row.querySelector("[data-name]").textContent = entry.headword;
@@ -91,10 +104,12 @@ document.addEventListener("click", ({ target }) => {
   const row = button.closest("[data-row]");
   if (button.matches("[data-new]")) addEmpty(button);
   if (button.matches("[data-add]")) addSuggested(button);
-  if (button.matches("[data-remove]")) row.remove();
-  if (button.matches("[data-up]")) row.previousElementSibling.before(row);
+  if (button.matches("[data-remove]")) remove(row);
+  if (button.matches("[data-up]")) moveUp(row, button);
   if (button.matches("[data-unfold]")) {
-    for (const example of list(form, "examples").children) example.hidden = false;
+    const folded = [...list(form, "examples").children].filter((example) => example.hidden);
+    for (const example of folded) example.hidden = false;
+    folded[0]?.querySelector("input").focus();
     button.remove();
   }
   offerSensesToExamples();
