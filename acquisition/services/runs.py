@@ -123,9 +123,9 @@ def _without_lists(settings: dict[str, Any]) -> dict[str, Any]:
 
 def _name_for(spec: RunSpec) -> str:
     if spec.preset:
-        return PRESETS[spec.preset].title
+        return _(PRESETS[spec.preset].title)
     if spec.method:
-        return METHODS[spec.method].title
+        return _(METHODS[spec.method].title)
     if spec.ngrams:
         return _("N-grams of %(least)d to %(most)d words") % dict(
             zip(("least", "most"), spec.ngrams, strict=True)

@@ -4,6 +4,7 @@ from operator import attrgetter
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from acquisition.corpus.build import build_index
 from acquisition.models import Corpus, Run
@@ -41,7 +42,8 @@ def _retire(old_id: int | None, successor: Corpus) -> None:
     if old is None:
         return
     if Run.objects.filter(Q(corpora=old) | Q(reference=old)).exists():
-        Corpus.objects.filter(pk=old.pk).update(name=f"{old.name[:180]} (earlier reading)")
+        name = _("%(name)s (earlier reading)") % {"name": old.name[:160]}
+        Corpus.objects.filter(pk=old.pk).update(name=name)
     else:
         old.taggers.update(corpus=successor)
         output_delete(old, old.folder)

@@ -2,6 +2,8 @@
 
 from operator import attrgetter
 
+from django.utils.translation import gettext as _
+
 from acquisition.languages import get_language
 from acquisition.models import Tagger
 from acquisition.readers import read_files
@@ -19,7 +21,7 @@ def tagger_training(job: Job, progress: Progress) -> dict[str, int]:
 
     tagger = Tagger.objects.select_related("project", "corpus").get(pk=job.arguments["tagger"])
     if tagger.corpus is None:
-        raise ConflictError("The corpus to learn from has been deleted.")
+        raise ConflictError(_("The corpus to learn from has been deleted."))
     tagger.file.parent.mkdir(exist_ok=True)
     blocks = read_files(tagger.corpus.files, read_options(tagger.corpus))
     language = get_language(tagger.language)

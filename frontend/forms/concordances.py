@@ -5,13 +5,14 @@ from django.utils.translation import gettext_lazy as _
 
 from acquisition.evidence.concordance import SORTS, View
 from acquisition.patterns.matcher import MODES
+from frontend.labels import choices_from
 from workspace.models import Project
 
 PAGE_SIZE = 50
 
 
 class ViewForm(forms.Form):
-    sort = forms.ChoiceField(label=_("Sort by"), choices=SORTS, required=False)
+    sort = forms.ChoiceField(label=_("Sort by"), choices=choices_from(SORTS), required=False)
     sample = forms.IntegerField(
         label=_("Random sample of"),
         min_value=1,

@@ -9,6 +9,7 @@ from acquisition.readers import FORMATS
 from acquisition.readers.tagmaps import UNIVERSAL_TAGS, tag_maps
 from acquisition.readers.vertical_columns import VERTICAL_ROLES
 from acquisition.services.reading import analyser_choices
+from frontend.labels import choices_from
 from workspace.models import Project
 
 # Past this many, a tag set is better mapped through the API or by a built-in map.
@@ -27,7 +28,7 @@ class ReadingForm(forms.Form):
     format = forms.ChoiceField(
         label=_("Format"),
         required=False,
-        choices=[("", _("Recognise it")), *((key, f.title) for key, f in FORMATS.items())],
+        choices=[("", _("Recognise it")), *choices_from(FORMATS)],
     )
     text_column = forms.CharField(
         label=_("Text column"), required=False, help_text=_("For tables, if it is not obvious.")
@@ -73,7 +74,9 @@ class RereadForm(ReadingForm):
         self.tags = tags[:MAX_EDITED_TAGS]
         for number, role in enumerate(self.roles):
             self.fields[f"column_{number}"] = forms.ChoiceField(
-                label=_("Column %s") % (number + 1), choices=VERTICAL_ROLES.items(), initial=role
+                label=_("Column %s") % (number + 1),
+                choices=choices_from(VERTICAL_ROLES),
+                initial=role,
             )
         for number, tag in enumerate(self.tags):
             self.fields[f"tag_{number}"] = forms.ChoiceField(

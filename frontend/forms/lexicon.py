@@ -5,6 +5,7 @@ from typing import Any, Self
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from frontend.labels import choices_from
 from lexicon.entries.shape import MAX_NAME, STATUSES
 from lexicon.models import Lexicon
 
@@ -57,7 +58,7 @@ class ReleaseForm(CreditForm):
     name = forms.CharField(label=_("Name"), widget=forms.TextInput({"placeholder": "1.0"}))
     status = forms.MultipleChoiceField(
         label=_("Entries to include"),
-        choices=STATUSES.items(),
+        choices=choices_from(STATUSES),
         initial=["approved"],
         required=False,
         widget=forms.CheckboxSelectMultiple,
@@ -107,7 +108,7 @@ class ImportForm(forms.Form):
     )
     status = forms.ChoiceField(
         label=_("Status of new entries"),
-        choices=STATUSES.items(),
+        choices=choices_from(STATUSES),
         required=False,
         help_text=_("Unless the file gives their status."),
     )

@@ -11,6 +11,7 @@ from acquisition.measures import MEASURES
 from acquisition.models import WordList
 from acquisition.patterns.matcher import MODES
 from acquisition.presets import PRESETS
+from frontend.labels import choices_from
 from workspace.errors import InputError
 from workspace.models import Project
 from workspace.text import decode
@@ -55,7 +56,9 @@ class RunForm(forms.Form):
     pattern_file = forms.FileField(
         label=_("Or a file of patterns"), required=False, help_text=_("Such as mwetoolkit's XML.")
     )
-    mode = forms.ChoiceField(label=_("Matches to count"), choices=MODES, required=False)
+    mode = forms.ChoiceField(
+        label=_("Matches to count"), choices=choices_from(MODES), required=False
+    )
     no_overlap = forms.BooleanField(label=_("Leave out matches that overlap"), required=False)
     order = forms.CharField(
         label=_("Word order"), required=False, help_text=_("The pattern's labels, as in: v, n")
@@ -66,7 +69,7 @@ class RunForm(forms.Form):
     method = forms.ChoiceField(
         label=_("Method"),
         required=False,
-        choices=[("", _("Every sequence")), *((name, m.title) for name, m in METHODS.items())],
+        choices=[("", _("Every sequence")), *choices_from(METHODS)],
     )
 
     name = forms.CharField(label=_("Name of the run"), required=False)
@@ -103,7 +106,7 @@ class RunForm(forms.Form):
         choices=[
             ("", _("The usual for this search")),
             ("freq", _("Frequency")),
-            *((name, measure.title) for name, measure in MEASURES.items()),
+            *choices_from(MEASURES),
         ],
     )
     measures = forms.MultipleChoiceField(

@@ -6,6 +6,7 @@ from typing import Any
 from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext
 
 from frontend.templatetags.ui import highlighted
 from lexicon.entries import reading, shape
@@ -37,7 +38,7 @@ def headword(entry: shape.Entry) -> SafeString:
 
 @register.filter
 def pos_name(tag: str) -> str:
-    return PARTS_OF_SPEECH.get(tag, tag)
+    return gettext(PARTS_OF_SPEECH[tag]) if tag in PARTS_OF_SPEECH else tag
 
 
 @register.filter
@@ -58,7 +59,7 @@ def frequency(entry: shape.Entry) -> int:
 @register.filter
 def status_badge(status: shape.Status) -> SafeString:
     tone = _TONES.get(status, "")
-    return format_html('<span class="badge {}">{}</span>', tone, shape.STATUSES[status])
+    return format_html('<span class="badge {}">{}</span>', tone, gettext(shape.STATUSES[status]))
 
 
 @register.simple_tag

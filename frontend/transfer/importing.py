@@ -8,12 +8,11 @@ import shutil
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -32,6 +31,7 @@ from workspace.jobs import job_kind, job_start
 from workspace.models import Job, Member, Project, Role, User
 from workspace.progress import Progress, stage, unreported
 from workspace.services.projects import project_create
+from workspace.uploads import upload_keep, upload_name
 
 MAX_FILES = 200_000
 MAX_ROWS = 20_000_000
@@ -56,9 +56,9 @@ def project_import(
 
 
 def import_start(*, user: User, file: File, name: str = "") -> Job:
-    file_name = PurePath(file.name or "file").name
+    file_name = upload_name(file)
     with scratch_folder(settings.DATA_DIR) as scratch:
-        upload = scratch / FileSystemStorage(scratch).save("upload", file)
+        upload_keep(file, upload := scratch / "upload")
         manifest = _about(upload, file_name)
         make_durable(upload)
         with transaction.atomic():
@@ -109,11 +109,11 @@ def _opened(source: Path, name: str) -> Iterator[tuple[zipfile.ZipFile, Any]]:
         # No member is unpacked beyond the size that it declares.
         size = sum(member.file_size for member in archive.infolist())
         if len(archive.infolist()) > MAX_FILES:
-            raise InputError(f"a project can have at most {MAX_FILES:,} files", name)
+            raise InputError(_("a project can have at most %s files") % f"{MAX_FILES:,}", name)
         if size > MAX_EXPANSION * source.stat().st_size:
-            raise InputError(f"this unpacks to over {MAX_EXPANSION} times its size", name)
+            raise InputError(_("this unpacks to over %d times its size") % MAX_EXPANSION, name)
         if size > shutil.disk_usage(settings.DATA_DIR).free:
-            raise InputError(f"the server lacks the {size / 1024**2:,.0f} MB that this needs", name)
+            raise InputError(_("the server lacks the %d MB that this needs") % (size >> 20), name)
         people = manifest.get("people")
         if not isinstance(people, dict) or len(people) > MAX_PEOPLE:
             raise zipfile.BadZipFile
@@ -158,7 +158,7 @@ def _reserve_ids(archive: zipfile.ZipFile, new: Renumbering, progress: Progress)
             for batch in batches:
                 ids += [row[model._meta.pk.attname] for row in batch]
                 if (total := total + len(batch)) > MAX_ROWS:
-                    raise InputError(f"a project can have at most {MAX_ROWS:,} rows")
+                    raise InputError(_("a project can have at most %s rows") % f"{MAX_ROWS:,}")
                 progress(done / len(models))
             if is_counted(model):
                 new.reserve(model, ids)

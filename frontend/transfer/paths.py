@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from django.db.models import Model
+from django.utils.translation import gettext as _
 
 from acquisition.corpus import layout
 from acquisition.models import Corpus, CountTable, Run, WordList
@@ -56,7 +57,7 @@ def matched(path: str) -> tuple[re.Match[str], list[type[Model]]]:
     for pattern, models in CARRIED.items():
         if found := re.fullmatch(pattern, path):
             return found, models
-    raise InputError(f"a project has no such file as {path[:200]}")
+    raise InputError(_("a project has no such file as %s") % path[:200])
 
 
 def check_file(file: Path, importer: User) -> None:
@@ -72,7 +73,7 @@ def check_file(file: Path, importer: User) -> None:
                     f"a study needs the encoder “{encoder}”, so only an administrator can import it"
                 )
     except MALFORMED:
-        raise InputError("this file in the archive is damaged", file.name) from None
+        raise InputError(_("this file in the archive is damaged"), file.name) from None
 
 
 def _description(file: Path) -> Any:

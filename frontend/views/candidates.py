@@ -84,8 +84,9 @@ def _column(name: str, request: HttpRequest, run: Run) -> dict[str, Any]:
     descending = ordering.startswith("-")
     title, explanation = candidates.ADDED_COLUMNS.get(name, (name, ""))
     if measure:
-        title, explanation = _(measure.title), _(measure.explanation)
-    elif name == "freq":
+        title, explanation = measure.title, measure.explanation
+    title, explanation = _(title), explanation and _(explanation)
+    if name == "freq":
         title, explanation = _("Frequency"), _("How often the run found the expression.")
     return {
         "name": name,

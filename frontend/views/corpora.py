@@ -63,7 +63,7 @@ def corpus_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
         report=report,
         form=form,
         layer_names=LAYER_NAMES,
-        formats=[FORMATS[key].title for key in report["formats"]],
+        formats=[_(FORMATS[key].title) for key in report["formats"]],
         tag_map=tag_maps().get(report["tag_map"]),
         samples=corpus_samples(corpus),
     )

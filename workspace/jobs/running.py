@@ -8,6 +8,7 @@ from typing import Any
 from django.db import OperationalError, transaction
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from workspace.errors import UserError
 from workspace.jobs.kinds import KINDS, Split
@@ -105,7 +106,7 @@ def _explain(job: Job, error: Exception) -> str:
         return str(error)
     logger.error("Job %s (%s) failed", job.pk, job.kind, exc_info=error)
     if isinstance(error, OSError):
-        return f"The server could not read or write a file: {error.strerror or error}."
+        return _("The server could not read or write a file: %s.") % (error.strerror or error)
     if isinstance(error, MemoryError):
-        return "The server ran out of memory."
-    return f"Something went wrong on the server. Its log has the details, under job {job.pk}."
+        return _("The server ran out of memory.")
+    return _("Something went wrong on the server. Its log has the details, under job %d.") % job.pk

@@ -9,9 +9,11 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from frontend.labels import choices_from
 from frontend.pages import project_page
 from lexicon.entries import shape
 from lexicon.entries.differences import choices, resolved
@@ -24,13 +26,16 @@ from workspace.errors import InputError, UserError
 from workspace.models import Ability, Member
 
 REVISIONS_A_PAGE = 30
-CHOICES = {
-    "statuses": shape.STATUSES,
-    "parts_of_speech": PARTS_OF_SPEECH,
+_WORDS = {
     "polarities": shape.POLARITIES,
     "term_statuses": get_args(shape.TermStatus),
     "link_kinds": get_args(shape.LinkKind),
     "relation_types": get_args(shape.RelationType),
+}
+CHOICES = {
+    "statuses": dict(choices_from(shape.STATUSES)),
+    "parts_of_speech": dict(choices_from(PARTS_OF_SPEECH)),
+    **{name: {word: gettext_lazy(word) for word in words} for name, words in _WORDS.items()},
 }
 
 

@@ -12,6 +12,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from acquisition.languages import Language, get_language
+from frontend.labels import choices_from
 from frontend.pages import project_page
 from lexicon.entries.shape import STATUSES
 from lexicon.services import entries, finding, restructuring
@@ -59,7 +60,7 @@ def entry_list(request: HttpRequest, project_id: int) -> HttpResponse:
         filters=filters,
         filtered=any(filters.values()),
         deleted=deleted,
-        statuses=STATUSES,
+        statuses=dict(choices_from(STATUSES)),
         header=header,
         editors=[user.username for user in entries.editors(by)] if curates else [],
         left_out=0 if curates or filters["status"] else finding.unapproved_count(by),

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.lexicon import ReleaseForm
+from frontend.labels import choices_from
 from frontend.pages import project_page
 from frontend.views.lexicon.listing import PAGE_SIZE
 from lexicon.entries.shape import STATUSES
@@ -95,7 +96,7 @@ def export(request: HttpRequest, project_id: int) -> HttpResponse:
         ],
         releases=[each.name for each in releases.releases_of(by)],
         header=lexicon_of(by.project).header,
-        statuses=STATUSES,
+        statuses=dict(choices_from(STATUSES)),
         blind=has_items_waiting(by),
     )
 
