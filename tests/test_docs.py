@@ -2,8 +2,12 @@ import re
 
 import pytest
 
+from acquisition.measures import MEASURES
+from acquisition.presets import PRESETS
+from acquisition.readers import FORMATS as CORPUS_FORMATS
+from lexicon.formats import FORMATS
 from phrasewright.cli import COMMANDS
-from scripts import document_commands
+from scripts import document_commands, document_limits
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -20,8 +24,36 @@ def test_every_link_leads_somewhere_and_every_page_is_linked():
     assert set(PAGES[1:]) - linked == set()
 
 
-def test_the_command_reference_is_current():
-    assert document_commands.PAGE.read_text(encoding="utf-8") == document_commands.page()
+def test_every_link_to_a_heading_finds_it():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    assert [
+        (page.name, target, anchor)
+        for page in PAGES
+        for target, anchor in re.findall(r"\]\(([\w./-]*)#(.+?)\)", page.read_text("utf-8"))
+        if anchor not in anchors(page.parent / target if target else page)
+    ] == []
+
+
+@pytest.mark.parametrize("script", [document_commands, document_limits])
+def test_a_generated_reference_is_current(script):
+    assert script.PAGE.read_text(encoding="utf-8") == script.page()
+
+
+@pytest.mark.parametrize(
+    ("page", "table"),
+    [
+        ("measures", MEASURES),
+        ("presets", PRESETS),
+        ("formats", FORMATS),
+        ("corpora", CORPUS_FORMATS),
+    ],
+)
+def test_a_written_reference_names_everything_in_its_table(page, table):
+    text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    assert [name for name in table if f"`{name}`" not in text] == []
 
 
 @pytest.mark.parametrize("name", COMMANDS)
