@@ -1,4 +1,4 @@
-"""Items, and what hangs on them. Only `services.ledger` changes an item or an assignment."""
+"""Items, and what hangs on them. Once an item is dealt, only `services.ledger` changes it."""
 
 from typing import Any
 

@@ -7,7 +7,18 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.models import Campaign, Deck, Guideline, Round
+from annotation.models import (
+    Assignment,
+    Campaign,
+    Comment,
+    Content,
+    Decision,
+    Deck,
+    Guideline,
+    Item,
+    Judgement,
+    Round,
+)
 from annotation.models.campaigns import DEFAULT_HAND_ON_HOURS, DEFAULT_RANDOM_SHARE
 from annotation.rules.admission import RULES
 from annotation.rules.schemes import Label, Question, Scheme, checked
@@ -18,7 +29,8 @@ from annotation.services.selections import choice_store, prepare
 from annotation.services.sources import Choice, Source, choose
 from annotation.signals import announce_change
 from workspace.errors import InputError
-from workspace.models import Ability, Member
+from workspace.jobs.services import job_cancel
+from workspace.models import Ability, Job, Member
 from workspace.validation import save_valid
 
 DEFAULT_OVERLAP = 2
@@ -157,4 +169,12 @@ def campaign_update(
 def campaign_delete(*, by: Member, campaign: Campaign) -> None:
     """Entries that the campaign admitted stay in the lexicon."""
     by.require(Ability.MANAGE)
+    for job in Job.objects.filter(pk__in=campaign.selections.values("job")):
+        if not job.finished:
+            job_cancel(job=job)
+    # Django would load every item to find what hangs on it, while other annotators wait.
+    items = Item.objects.filter(campaign=campaign)
+    for model in (Judgement, Assignment, Decision, Comment, Content):
+        model.objects.filter(item__in=items).delete()
+    items._raw_delete(items.db)  # type: ignore[attr-defined]
     campaign.delete()

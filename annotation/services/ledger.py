@@ -240,12 +240,6 @@ def _seats(item_ids: Collection[int]) -> QuerySet[Assignment]:
     return Assignment.objects.filter(item__in=item_ids).order_by("annotator_id")
 
 
-def in_batches(items: QuerySet[Item]) -> Iterator[QuerySet[Item]]:
-    ids = list(items.values_list("pk", flat=True))
-    for start in range(0, len(ids), BATCH):
-        yield Item.objects.filter(pk__in=ids[start : start + BATCH])
-
-
 def active_annotators(campaign: Campaign) -> list[int]:
     team = Annotator.objects.filter(campaign=campaign, active=True)
     return list(team.values_list("pk", flat=True))

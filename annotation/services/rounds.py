@@ -12,21 +12,22 @@ from annotation.models import Campaign, Content, Deck, Item, Round
 from annotation.rules.dealing import overlaps
 from annotation.services.campaigns import checked_overlap
 from annotation.services.ledger import (
+    BATCH,
     RELEASED,
     WAITING,
     active_annotators,
     editing,
-    in_batches,
 )
-from annotation.services.rows import update_rows
-from annotation.services.selections import choice_store, count_in
+from annotation.services.rows import paced
+from annotation.services.selections import choice_store
 from annotation.services.sources import Choice, Draft, check_size
-from annotation.services.tallies import tallies_touch
+from annotation.services.tallies import queued, tallies_add, tallies_touch
 from annotation.signals import announce_change
 from workspace.errors import ConflictError, InputError
 from workspace.models import Ability, Member
 
 DEFAULT_CALIBRATION = 50
+MOVED_AT_ONCE = 5_000
 
 
 def reserve(campaign: Campaign) -> QuerySet[Item]:
@@ -41,8 +42,9 @@ def round_close(*, by: Member, campaign: Campaign) -> Round:
         Deck.objects.select_for_update().get(round=current)  # wait for a deal in progress
         Round.objects.filter(pk=current.pk, closed_at=None).update(closed_at=timezone.now())
     current.refresh_from_db()
+    _put_in_reserve(current)
     unfinished = Item.objects.filter(round=current, pending__gt=0)
-    for batch in in_batches(unfinished):
+    for batch in paced(list(unfinished.values_list("pk", flat=True)), BATCH):
         with editing(campaign, batch) as ledger:
             for sheet in ledger:
                 untouched = not any(seat.answered_at for seat in sheet.seats.values())
@@ -101,22 +103,46 @@ def round_start(
             choice_store(
                 by=by, campaign=campaign, choice=repeated, calibration=len(repeated.drafts)
             )
-        else:
-            _draw_from_reserve(campaign, size or (DEFAULT_CALIBRATION if calibration else None))
+    if not repeated:
+        _draw_from_reserve(campaign, size or (DEFAULT_CALIBRATION if calibration else None))
     return started
+
+
+def _put_in_reserve(closed: Round) -> None:
+    """The items that were never dealt. They may be very many, and have no seats to look at."""
+    undealt = Item.objects.filter(round=closed, dealt_at=None, label="")
+    for batch in paced(list(undealt.values_list("pk", flat=True)), MOVED_AT_ONCE):
+        with transaction.atomic():
+            moving = _still_queued(batch, closed.pk)
+            Item.objects.filter(pk__in=moving).update(round=None)
+            tallies_add(queued(closed.pk, moving.items(), -1))
 
 
 def _draw_from_reserve(campaign: Campaign, size: int | None) -> None:
     into = campaign.round
-    items = list(reserve(campaign).select_for_update(no_key=True).order_by("position"))
-    if size and size < len(items):
-        items = random.Random(into.pk).sample(items, size) if into.calibration else items[:size]
-    wanted = overlaps(len(items), into.overlap, into.overlap_share, into.pk)
-    for item, overlap in zip(items, wanted, strict=True):
-        item.round_id, item.overlap, item.pending = into.pk, overlap, overlap
-    update_rows(items, ("round_id", "overlap", "pending"))
-    count_in(campaign, items)
+    ids = list(reserve(campaign).order_by("position").values_list("pk", flat=True))
+    if size and size < len(ids):
+        ids = random.Random(into.pk).sample(ids, size) if into.calibration else ids[:size]
+    drawn = overlaps(len(ids), into.overlap, into.overlap_share, into.pk)
+    wanted = dict(zip(ids, drawn, strict=True))
+    for batch in paced(ids, MOVED_AT_ONCE):
+        with transaction.atomic():
+            Deck.objects.select_for_update().get(round=into)  # closing takes this lock too
+            if Round.objects.get(pk=into.pk).closed_at:
+                break
+            moving = [(item, wanted[item]) for item in _still_queued(batch, None)]
+            for overlap in {into.overlap, 1}:
+                alike = Item.objects.filter(pk__in=[i for i, n in moving if n == overlap])
+                alike.update(round=into, overlap=overlap, pending=overlap)
+            tallies_add(queued(into.pk, moving))
     announce_change(campaign)
+
+
+def _still_queued(ids: Sequence[int], round_id: int | None) -> dict[int, int]:
+    """Lock these items, and give the overlap of each that is still undealt in that round."""
+    locked = Item.objects.filter(pk__in=ids).select_for_update(no_key=True).order_by("pk")
+    rows = locked.values_list("pk", "overlap", "round", "state")
+    return {pk: n for pk, n, *place in rows if place == [round_id, Item.State.QUEUED]}
 
 
 def _to_repeat(campaign: Campaign, labels: Sequence[str], disputed: bool) -> Choice:

@@ -2,7 +2,6 @@
 
 import json
 import random
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -20,9 +19,9 @@ from annotation.models import Campaign, Content, Item, Judgement, Round, Selecti
 from annotation.rules.dealing import overlaps
 from annotation.services.judgements import answer_record
 from annotation.services.ledger import BATCH, Ledger
-from annotation.services.rows import insert_rows
+from annotation.services.rows import insert_rows, paced
 from annotation.services.sources import Choice, Draft, Source, choose
-from annotation.services.tallies import Cells, contribution, tallies_add
+from annotation.services.tallies import queued, tallies_add
 from annotation.signals import announce_change
 from workspace.errors import InputError
 from workspace.files import remove, staged
@@ -112,10 +111,11 @@ def add_items(job: Job, progress: Progress) -> None:
     for start in range(done, selection.size, LOOKED_UP_AT_ONCE):
         part = drafts[start : start + LOOKED_UP_AT_ONCE]
         _look_up(job.project, part, selection.details)
-        for offset in range(0, len(part), BATCH):
-            batch = part[offset : offset + BATCH]
+        # An imported item brings its votes, which are most of the work.
+        for batch in paced(part, max(BATCH // (1 + len(part[0].votes) // 2), 1)):
             _insert(selection, Round.objects.get(pk=job.arguments["round"]), batch)
-            progress((start + offset) / selection.size)
+            done += len(batch)
+            progress(done / selection.size)
         for draft in part:
             draft.content = None
     remove(_plan_file(job))
@@ -165,20 +165,10 @@ def _insert(selection: Selection, into: Round, drafts: Sequence[Draft]) -> None:
     )
     pairs = list(zip(items, drafts, strict=True))
     insert_rows([Content(item=item, data=draft.content) for item, draft in pairs])
-    count_in(campaign, items)
+    tallies_add(queued(into.pk, [(item.pk, item.overlap) for item in items if item.round_id]))
     if voted := [(item, draft) for item, draft in pairs if draft.votes and item.round_id]:
         _record_votes(campaign, voted)
     announce_change(campaign)
-
-
-def count_in(campaign: Campaign, items: Sequence[Item]) -> None:
-    """Add items that are new to a round to its live counts."""
-    cells: Cells = Counter()
-    for item in items:
-        cells.update(contribution(campaign, item, []))
-        if item.round_id:
-            cells[item.round_id, "changes", "", 0, 0, 0, 0] = 1
-    tallies_add(cells)
 
 
 def _record_votes(campaign: Campaign, voted: list[tuple[Item, Draft]]) -> None:

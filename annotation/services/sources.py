@@ -8,7 +8,6 @@ from typing import Any
 
 import polars as pl
 from django.core.files.uploadedfile import UploadedFile
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from acquisition.analysis.headwords import analyse_headwords
@@ -17,10 +16,10 @@ from acquisition.measures import MEASURES
 from acquisition.models import Run
 from acquisition.models.expressions import MAX_KEY_LENGTH
 from acquisition.services.candidates import run_candidates, run_measures
-from acquisition.services.known import KEY_SOURCES
 from acquisition.services.word_lists import word_list_named, word_list_rows
-from annotation.models import Campaign, Item
+from annotation.models import Campaign
 from annotation.rules import sampling
+from annotation.services.left_out import LeftOut
 from workspace.errors import ConflictError, InputError
 from workspace.models import Member, Project
 from workspace.tables import read_expressions
@@ -82,23 +81,16 @@ def choose(by: Member, campaign: Campaign, source: Source) -> Choice:
     if sum(map(bool, (source.run, source.expressions, source.file, source.word_list))) != 1:
         raise InputError(_("Give either a run or a list of expressions."), field="run")
     seed = secrets.randbelow(10**6) if source.seed is None else source.seed
-    taken = _keys(Item.objects.filter(campaign_id=campaign.pk or 0))
-    if not source.include_judged:
-        alike = campaign.project.campaigns.filter(
-            fingerprint=campaign.fingerprint, kind=campaign.kind
-        )
-        judged = Item.objects.filter(campaign__in=alike).exclude(votes=0, label="")
-        taken |= _keys(judged)
-        if source.run and not source.candidates and "in_lexicon" in KEY_SOURCES:
-            # Entries that were imported or written by hand need no judging either.
-            taken |= set(KEY_SOURCES["in_lexicon"].keys(by)) - set(KEY_SOURCES["judged"].keys(by))
+    fresh_only = not source.include_judged
+    ranked = bool(source.run and not source.candidates)
+    left_out = LeftOut(by, campaign, judged=fresh_only, entries=fresh_only and ranked)
     if source.run is None:
-        choice = _from_list(_listed(campaign.project, source), taken)
+        choice = _from_list(_listed(campaign.project, source), left_out)
     else:
-        choice = _from_run(campaign.project, source, taken, seed)
+        choice = _from_run(campaign.project, source, left_out, seed)
     if not choice.drafts:
         raise InputError(
-            _("Nothing is left to add: all are in this campaign, or were judged under this scheme.")
+            _("Nothing is left to add: all are in this campaign, already judged or in the lexicon.")
             if choice.details["left_out"]
             else _("There are no expressions to judge in this selection.")
         )
@@ -137,10 +129,6 @@ def listed_drafts(project: Project, texts: Sequence[str]) -> list[Draft]:
     ]
 
 
-def _keys(items: QuerySet[Item]) -> set[str]:
-    return set(items.exclude(expression=None).values_list("expression__key", flat=True))
-
-
 def _listed(project: Project, source: Source) -> list[Draft]:
     if source.word_list:
         stored = word_list_named(project=project, word_list_id=source.word_list, field="word_list")
@@ -156,19 +144,19 @@ def _listed(project: Project, source: Source) -> list[Draft]:
     return listed_drafts(project, source.expressions)
 
 
-def _from_list(listed: Sequence[Draft], taken: set[str]) -> Choice:
+def _from_list(listed: Sequence[Draft], left_out: LeftOut) -> Choice:
     distinct: dict[str | None, Draft] = {}
     for draft in listed:
         if draft.key:
             distinct.setdefault(draft.key, draft)
+    taken = left_out.among([key for draft in distinct.values() for key in draft.keys])
     drafts = [draft for draft in distinct.values() if taken.isdisjoint(draft.keys)]
     return Choice(
         "list", _("A list of expressions"), drafts, {"left_out": len(distinct) - len(drafts)}
     )
 
 
-def _from_run(project: Project, source: Source, taken: set[str], seed: int) -> Choice:
-
+def _from_run(project: Project, source: Source, left_out: LeftOut, seed: int) -> Choice:
     run = Run.objects.filter(project=project, pk=source.run or 0).first()
     if run is None:
         raise InputError(_("This project has no such run."), field="run")
@@ -187,20 +175,37 @@ def _from_run(project: Project, source: Source, taken: set[str], seed: int) -> C
         if not ids.is_between(1, len(frame)).all():
             raise InputError(_("This run has no such candidate."), field="candidates")
         frame = frame[ids - 1]
-    fresh = frame.filter(
-        ~pl.col("expression").is_in(pl.Series(list(taken), dtype=pl.String).implode())
-    )
-    choice = _sample(fresh, source, seed) if source.sample else _top(fresh, source, measures)
-    left_out = len(frame) - len(fresh)
-    choice.details |= {"run": run.pk, "run_name": run.name, "left_out": left_out}
+    fresh = _Fresh(left_out)
+    if source.sample:
+        choice = _sample(fresh.first(frame), source, seed)
+    else:
+        choice = _top(frame, fresh, source, measures)
+    choice.details |= {"run": run.pk, "run_name": run.name, "left_out": len(fresh.passed_over)}
     if len(frame) < run.candidate_count and choice.method != "picked":
         words = {"n": f"{len(frame):,}", "all": f"{run.candidate_count:,}"}
         choice.description += _(", after filtering %(all)s candidates down to %(n)s") % words
     return choice
 
 
-def _distinct(frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.unique("expression", keep="first", maintain_order=True)
+@dataclass
+class _Fresh:
+    """Takes candidates from the head of a ranking, looking no further down than it must."""
+
+    left_out: LeftOut
+    passed_over: set[str] = field(default_factory=set)
+
+    def first(self, ranked: pl.DataFrame, wanted: int | None = None) -> pl.DataFrame:
+        wanted = wanted or len(ranked)
+        looked_at = 2 * wanted
+        while True:
+            head = ranked.head(looked_at).unique("expression", keep="first", maintain_order=True)
+            found = pl.Series(list(self.left_out.among(head["expression"].to_list())), dtype=str)
+            taken = head["expression"].is_in(found.implode())
+            if (~taken).sum() >= wanted or looked_at >= len(ranked):
+                break
+            looked_at *= 16
+        self.passed_over.update(head["expression"].filter(taken & ((~taken).cum_sum() < wanted)))
+        return head.filter(~taken).head(wanted)
 
 
 def _drafts(frame: pl.DataFrame, band: int = 0) -> list[Draft]:
@@ -209,7 +214,7 @@ def _drafts(frame: pl.DataFrame, band: int = 0) -> list[Draft]:
     return [Draft(key, candidate=candidate, band=band) for candidate, key in rows]
 
 
-def _top(frame: pl.DataFrame, source: Source, measures: list[str]) -> Choice:
+def _top(frame: pl.DataFrame, fresh: _Fresh, source: Source, measures: list[str]) -> Choice:
     def best(measure: str | None) -> pl.DataFrame:
         ranked = frame
         if measure:
@@ -219,7 +224,7 @@ def _top(frame: pl.DataFrame, source: Source, measures: list[str]) -> Choice:
                 nulls_last=True,
                 maintain_order=True,
             )
-        return _distinct(ranked).head(source.top or len(frame))
+        return fresh.first(ranked, source.top)
 
     if len(measures) > 1:
         pool: dict[str | None, Draft] = {}
@@ -240,7 +245,7 @@ def _top(frame: pl.DataFrame, source: Source, measures: list[str]) -> Choice:
 
 
 def _sample(frame: pl.DataFrame, source: Source, seed: int) -> Choice:
-    frame, size = _distinct(frame), source.sample or 0
+    size = source.sample or 0
     words = {"n": min(size, len(frame)), "population": f"{len(frame):,}", "seed": seed}
     if not (source.stratified or source.bands):
         description = _("A random sample of %(n)d from %(population)s, seed %(seed)d") % words

@@ -95,6 +95,16 @@ def contribution(campaign: Campaign, item: Item, seats: Sequence[Assignment]) ->
     return cells
 
 
+def queued(round_id: int, items: Iterable[tuple[int, int]], sign: int = 1) -> Cells:
+    """What undealt items, each as (id, overlap), add to a round's counts, or take from them."""
+    cells: Cells = Counter({(round_id, "changes", "", 0, 0, 0, 0): 1})
+    state = STATES.index(Item.State.QUEUED)
+    for item, overlap in items:
+        cells[round_id, "items", "", 0, 0, state, item % LANES] += sign
+        cells[round_id, "undealt", "", 0, 0, 0, 0] += sign * overlap
+    return cells
+
+
 def tallies_add(cells: Cells) -> None:
     """Call this last in a transaction: it locks rows that every judgement in the round needs."""
     # In one order for everyone, so that two transactions cannot each wait for the other.

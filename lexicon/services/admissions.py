@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from acquisition.languages import get_language
 from annotation.models import Campaign, Content, Decision, Item
+from annotation.services.rows import insert_rows
 from annotation.services.votes import item_votes
 from annotation.signals import DecisionChange
 from lexicon.entries import shape
@@ -19,7 +20,7 @@ from lexicon.entries.validation import cleaned
 from lexicon.models import Comment, Entry, Lexicon, Mention, Revision
 from lexicon.services.blindness import Link
 from lexicon.services.finding import KNOWN
-from lexicon.services.storage import Change, store, writing
+from lexicon.services.storage import Change, lexicon_of, store, writing
 from workspace.models import User
 from workspace.prepared import prepared
 
@@ -42,8 +43,15 @@ def follow_decisions(
 ) -> None:
     if campaign.kind != "expression" or not (verdicts := _verdicts(campaign, changes)):
         return
+    # Admissions take turns on the lexicon's lock, so as much as can be is done before it.
+    assumed = lexicon_of(campaign.project)
+    _make_entries(assumed, campaign, verdicts)
     with writing(campaign.project) as lexicon:
-        _make_entries(lexicon, campaign, verdicts)
+        if (lexicon.header_json, lexicon.first_status) != (
+            assumed.header_json,
+            assumed.first_status,
+        ):
+            _make_entries(lexicon, campaign, verdicts)
         _find_rows(lexicon, verdicts)
         edited = _edited(lexicon, {row.uid for each in verdicts for row in each.rows})
         writes: dict[Action, dict[str, Change]] = {Action.WITHDRAWN: {}, Action.ADMITTED: {}}
@@ -67,7 +75,10 @@ def follow_decisions(
                 stored = store(lexicon, list(by_id.values()), action, user, campaign.name)
                 pks |= {row.uid: row.pk for row in stored}
         new = [Link(entry_id=pks[uid], expression_id=expression) for uid, expression in links]
-        Link.objects.bulk_create(new, ignore_conflicts=True)
+        if any(verdict.rows for verdict in verdicts):
+            Link.objects.bulk_create(new, ignore_conflicts=True)
+        else:
+            insert_rows(new)
 
 
 @prepared

@@ -1,18 +1,17 @@
 """The one path by which entries are written: a revision, the row, and what it is found by."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from acquisition.languages import Language, get_language
 from acquisition.models.expressions import MAX_KEY_LENGTH
-from annotation.services.rows import insert_rows, update_rows
+from annotation.services.rows import create_rows, insert_rows, paced, update_rows
 from lexicon.entries import shape
 from lexicon.entries.alphabet import sort_key
 from lexicon.entries.headwords import near_keys, own_keys
@@ -25,7 +24,6 @@ T = TypeVar("T")
 
 # Few enough entries for one transaction that a judgement never waits long for SQLite.
 BATCH = 200
-PAUSE_SECONDS = 0.02
 _COLUMNS = (
     *("revision", "version", "headword", "key", "sort_key", "words", "type", "subtype", "status"),
     *("defined", "exemplified", "deleted", "assignee", "updated_at"),
@@ -43,9 +41,14 @@ class Change:
 
 def lexicon_of(project: Project) -> Lexicon:
     """The project's settings, for reading."""
-    lexicon = Lexicon.objects.filter(project=project).first() or Lexicon()
+    lexicon = next(iter(_settings(project.pk)), None) or Lexicon()
     lexicon.project = project
     return lexicon
+
+
+@prepared
+def _settings(project: int) -> QuerySet[Lexicon]:
+    return Lexicon.objects.filter(project=project)
 
 
 @prepared
@@ -65,15 +68,11 @@ def writing(project: Project) -> Iterator[Lexicon]:
         yield lexicon
         lexicon.changes += 1
         lexicon.header_json = shape.encode(lexicon.header).decode()
-        lexicon.save()
+        update_rows([lexicon], ("header_json", "needs_approval", "changes"))
 
 
 def in_batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    """For a transaction each. SQLite has no queue for its lock, so others are left a gap."""
-    for start in range(0, len(items), BATCH):
-        if start and connection.vendor == "sqlite":
-            time.sleep(PAUSE_SECONDS)
-        yield items[start : start + BATCH]
+    return paced(items, BATCH)
 
 
 def store(
@@ -94,7 +93,7 @@ def store(
         mentions.exclude(kind=Mention.Kind.OTHER).delete()
     _free_sense_ids(project, [c.document for c in changes if not (c.row and c.row.deleted)])
     rows = [c.row or Entry(project=project, uid=c.document.id, version=0) for c in changes]
-    revisions = Revision.objects.bulk_create(
+    revisions = [
         Revision(
             project=project,
             uid=row.uid,
@@ -107,12 +106,13 @@ def store(
             created_at=now,
         )
         for row, change in zip(rows, changes, strict=True)
-    )
+    ]
+    create_rows(revisions)
     for row, change, revision in zip(rows, changes, revisions, strict=True):
         row.revision, row.version, row.updated_at = revision, revision.version, now
         _describe(row, change.document, language)
     present = [row for row in rows if row.pk]
-    Entry.objects.bulk_create([row for row in rows if not row.pk])
+    create_rows([row for row in rows if not row.pk])
     update_rows(present, _COLUMNS)
     found_by = [
         Mention(project_id=project.pk, entry_id=row.pk, kind=kind, value=value[:MAX_KEY_LENGTH])

@@ -132,6 +132,31 @@ def test_a_list_is_looked_up_in_the_corpus(start, run):
     ]
 
 
+def test_a_stored_list_gives_its_items(start, run, team, manager, run_jobs):
+    file = upload("terms.txt", f"{phrase(1)}\ncold feet\n{phrase(1).upper()}\n")
+    path, body = f"projects/{team.project.pk}/word-lists/", {"file": file, "kind": "gold"}
+    stored = manager.post(path, body, format="multipart").json()["id"]
+    run_jobs()
+    ann, _ = start(word_list=stored)
+    found = [(item["form"], item["freq"]) for item in ann.get("next/")["results"]]
+    assert found == [(phrase(1), 29), ("cold feet", 0)]
+
+
+@pytest.mark.parametrize("asked_by_name", [0, 100])
+def test_known_entries_are_left_out(start, run, team, manager, monkeypatch, asked_by_name):
+    monkeypatch.setattr("annotation.services.left_out.ASKED_BY_NAME", asked_by_name)
+    for k in (0, 1, 2, 3, 5, 20):
+        manager.post(f"projects/{team.project.pk}/entries/", {"headword": phrase(k)})
+    ann, lead = start(run=run, top=2)
+    assert expressions(ann) == [phrase(4), phrase(6)]
+    assert lead.get("selections/")["results"][0]["details"]["left_out"] == 5
+    assert expressions(start(run=run, top=1, include_judged=True)[0]) == [phrase(0)]
+    assert len(expressions(start(run=run, sample=30)[0])) == 24
+    ann.finish()
+    assert expressions(start(run=run, top=1)[0]) == [phrase(7)]
+    assert expressions(start(run=run, top=1, labels=["term", "other"])[0]) == [phrase(4)]
+
+
 def test_a_large_campaign_is_filled_by_a_job(start, run_jobs, monkeypatch):
     monkeypatch.setattr(selections, "WITHIN_REQUEST", 3)
     monkeypatch.setattr(selections, "BATCH", 2)

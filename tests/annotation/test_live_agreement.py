@@ -120,7 +120,8 @@ def test_a_revision_after_seeing_votes_is_left_out_of_agreement(study, look):
     assert summary["progress"]["admitted"] == 1
 
 
-def test_calibration_rounds(study):
+def test_calibration_rounds(study, monkeypatch):
+    monkeypatch.setattr("annotation.services.rounds.MOVED_AT_ONCE", 3)
     s = study("ann bob cat", items=12, calibration=4)
     first = s.ann.finish()
     assert sorted(s.bob.finish(lambda item: ["mwe", "not"][item == first[0]])) == sorted(first)
