@@ -1,5 +1,6 @@
 """Django settings. docs/deployment.md describes the environment variables read here."""
 
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -93,6 +94,7 @@ FORM_RENDERER = "frontend.forms.base.Renderer"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 LANGUAGE_CODE = "en-gb"
+LOCALE_PATHS = [Path(__file__).parent / "locale"]
 TIME_ZONE = env.str("PHRASEWRIGHT_TIME_ZONE", "UTC")
 
 # A pool, or a kept connection, halves the time of a small request.

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api import answers, requests
-from annotation.services import exports
+from annotation.services import exports, reports
 from annotation.services.access import campaign_access, round_numbered
 from annotation.services.agreement import round_agreement
 from workspace.api.base import Endpoint
@@ -39,7 +39,7 @@ class Report(Endpoint):
         by, campaign = campaign_access(self.user, campaign_id)
         asked = round_numbered(campaign, self.query(requests.RoundQuerySerializer).get("round"))
         return HttpResponse(
-            exports.round_report(by=by, campaign=campaign, round=asked),
+            reports.round_report(by=by, campaign=campaign, round=asked),
             "text/markdown; charset=utf-8",
             headers=_attachment(f"campaign-{campaign.pk}-round-{asked.number}.md"),
         )

@@ -225,6 +225,7 @@ class ItemQuerySerializer(Shape):
     state = s.ChoiceField(Item.State.values, required=False, allow_blank=True)
     label = text(help_text="The decided label.")  # type: ignore[assignment]
     search = text()
+    disputed = s.BooleanField(required=False, help_text="Only items whose votes differ.")
     first = text(help_text="With `second` and their labels: a cell of a confusion table.")
     first_label = text()
     second = text()

@@ -77,6 +77,10 @@ class Scheme:
         return asdict(self)
 
     @cached_property
+    def admitting(self) -> list[str]:
+        return [label.name for label in self.labels if label.admits]
+
+    @cached_property
     def names(self) -> list[str]:
         return [label.name for label in self.labels]
 

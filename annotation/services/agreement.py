@@ -110,7 +110,7 @@ def _progress(campaign: Campaign, topics: Topics) -> dict[str, Any]:
         "skips": work["skipped"],
         "revised_after_seeing": work["revised"],
         "to_settle": totals(topics, "attention", ATTENTIONS),
-        "admitted": sum(decided[label.name] for label in campaign.scheme.labels if label.admits),
+        "admitted": sum(decided[name] for name in campaign.scheme.admitting),
         "decided_by_person": sum(row[-1] for row in topics["decided"] if row[1]),
         "decided_on_one_vote": sum(row[-1] for row in topics["decided"] if row[2]),
         "decided_labels": decided,

@@ -1,24 +1,17 @@
-"""A campaign's raw judgements, and the report of a round."""
+"""A campaign's raw judgements, as a table."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
+from django.utils.translation import gettext as _
 
-from annotation.agreement.coefficients import RESAMPLES, bootstrap
-from annotation.agreement.counts import Ratings
-from annotation.agreement.report import escaped, figures_text, span, table
-from annotation.agreement.summary import Summary
-from annotation.agreement.wording import figure
-from annotation.models import Campaign, Decision, Judgement, Round
-from annotation.rules.admission import RULES
+from annotation.models import Campaign, Judgement
 from annotation.services import blindness
-from annotation.services.agreement import round_agreement
-from annotation.services.precision import selections_with_precision
+from workspace.errors import InputError
 from workspace.models import Ability, Member
 from workspace.tables import write_table
+from workspace.tables.writing import MAX_SHEET_ROWS
 
 FORMATS = ("csv", "tsv", "xlsx")
 ROWS_AT_ONCE = 5_000
@@ -61,6 +54,10 @@ def judgements_export(
     rows = rows.exclude(item__in=campaign.items.filter(blindness.hidden(by, campaign)))
     if round:
         rows = rows.filter(item__round__number=round)
+    # Said now, since a refusal in mid-download would only break it off.
+    if format == "xlsx" and rows.count() >= MAX_SHEET_ROWS:
+        cause = _("Excel holds at most %(limit)s rows. Choose CSV, or one round.")
+        raise InputError(cause % {"limit": f"{MAX_SHEET_ROWS:,}"})
     blindness.votes_seen(by, campaign)
     columns = LOG_COLUMNS if log else CURRENT_COLUMNS
     return write_table(list(columns), _in_pages(rows, list(columns.values())), format)
@@ -77,146 +74,3 @@ def _in_pages(rows: Any, columns: list[str]) -> Iterator[list[Any]]:
             stamp = time.isoformat(timespec="seconds")
             extra = json.dumps(answers, ensure_ascii=False) if answers else ""
             yield [*cells, stamp, comment, "yes" if flag else "", milliseconds, version, extra]
-
-
-def round_causes(by: Member, campaign: Campaign, round: Round) -> dict[str, int]:
-    settled = campaign.items.filter(round=round, by_person=True)
-    causes = settled.exclude(blindness.hidden(by, campaign)).values_list(
-        "decision__cause", flat=True
-    )
-    return {
-        str(Decision.Cause(cause).label): n for cause, n in Counter(causes).most_common() if cause
-    }
-
-
-def round_report(*, by: Member, campaign: Campaign, round: Round) -> str:
-    """Markdown that states how the figures came about, as a paper must."""
-    by.require(Ability.CURATE)
-    summary = round_agreement(by=by, campaign=campaign, round=round)
-    summary["intervals"] = _intervals(by, campaign, round)
-    state = f"closed on {round.closed_at:%Y-%m-%d}" if round.closed_at else "still open"
-    parts = [
-        f"# Agreement report: {escaped(campaign.name)}",
-        f"Round {round.number}{' (calibration)' * round.calibration}, {state}.",
-        "## Design",
-        _design(by, campaign, round, summary),
-        "## Agreement",
-        figures_text(summary),
-    ]
-    if "spans" in summary:
-        parts += ["## Agreement on spans", _spans(summary["spans"])]
-    for share, figures in summary["shares"].items():
-        parts += [f"## The {escaped(share)} share alone", figures_text(figures)]
-    parts += ["## Annotators", _annotators(summary), "## Sampling and precision"]
-    parts += [_selection(each) for each in selections_with_precision(by=by, campaign=campaign)]
-    parts += [
-        "## Method",
-        "Figures use each annotator’s last answer before seeing any other vote on the item. A skip "
-        "is missing data, and decisions do not count. Intervals of Cohen’s κ follow Fleiss, Cohen "
-        f"and Everitt (1969); the others are percentiles of {RESAMPLES:,} resamples of items. "
-        "Bands follow Landis and Koch (1977). Precision counts decided items of all rounds, with "
-        "Wilson intervals, or a normal interval for the weighted estimate.",
-    ]
-    return "\n\n".join(parts) + "\n"
-
-
-def _intervals(by: Member, campaign: Campaign, round: Round) -> dict[str, Any]:
-    items = campaign.items.filter(round=round).exclude(blindness.hidden(by, campaign))
-    votes = campaign.assignments.filter(item__in=items).exclude(blind_label="")
-    place = campaign.scheme.names.index
-    rows = [
-        (item, place(label)) for item, label in votes.values_list("item", "blind_label").iterator()
-    ]
-    ids, labels = np.array(rows, np.int64).reshape(-1, 2).T
-    numbered = np.unique(ids, return_inverse=True)[1]
-    ratings = Ratings(numbered, np.zeros_like(ids), labels)
-    return bootstrap(ratings, len(campaign.scheme.labels), campaign.scheme.values)
-
-
-def _design(by: Member, campaign: Campaign, round: Round, summary: Summary) -> str:
-    progress, scheme = summary["progress"], campaign.scheme
-    labels = ", ".join(label.name + " (admits)" * label.admits for label in scheme.labels)
-    partial = f" on {round.overlap_share:.0%} of items, drawn at random; 1 on the rest"
-    versions = progress["guideline_versions"].items()
-    causes = round_causes(by, campaign, round).items()
-    facts = {
-        "Items": f"{progress['items']:,}, of which {summary['items']:,} were judged at least twice",
-        "Labels": f"{labels}; {'ordinal' if scheme.ordinal else 'nominal'}",
-        "Overlap": f"{round.overlap}{partial * (round.overlap_share < 1)}",
-        "Judgements": f"{progress['judgements']:,}",
-        "Judgements still to come": progress["judgements_to_come"],
-        "Skips": f"{progress['skips']:,}",
-        "Revisions made after seeing votes, left out": f"{progress['revised_after_seeing']:,}",
-        "Guideline version": ", ".join(f"{v} ({n:,} judgements)" for v, n in versions)
-        or "none used",
-        "Admission rule": RULES[campaign.rule].title
-        + (f", cut-off {campaign.cutoff:g}" if campaign.cutoff is not None else ""),
-        "Decisions": f"{progress['decided']:,}, of which {progress['admitted']:,} admit, "
-        f"{progress['decided_by_person']:,} were made by a person and "
-        f"{progress['decided_on_one_vote']:,} rest on one vote",
-        "Causes of disagreement": ", ".join(f"{cause} {n:,}" for cause, n in causes),
-        "Items left out because the report’s author has yet to judge them": summary["withheld"],
-    }
-    return "\n".join(f"- {name}: {escaped(fact)}" for name, fact in facts.items() if fact)
-
-
-def _spans(spans: Summary) -> str:
-    names = ("f_span", "f_token", "kappa_span", "kappa_category")
-    rows = [
-        [
-            " and ".join(pair["annotators"]),
-            f"{pair['sentences']:,}",
-            *(figure(pair[name], 3) for name in names),
-            f"{pair['chances']:,} {pair['chances_are']}",
-        ]
-        for pair in spans["pairs"]
-    ]
-    rows.append(["Mean", "", *(figure(spans[name], 3) for name in names), ""])
-    header = ["Pair", "Sentences", "F, spans", "F, words", "κ, spans", "κ, categories", "Chances"]
-    start = (
-        f"started from {spans['preannotation']}"
-        if spans["preannotation"]
-        else "had no pre-annotation"
-    )
-    remark = "The figures above concern only whether a sentence holds an expression. "
-    remark += f"Annotators {start}."
-    return f"{escaped(remark)}\n\n{table(header, rows)}"
-
-
-def _annotators(summary: Summary) -> str:
-    header = ["Annotator", "Judged", "Skipped", "Seconds per item", "κ against decisions"]
-    rows = (
-        [
-            row["annotator"],
-            f"{row['judged']:,}",
-            f"{row['skipped']:,}",
-            "–" if row["seconds_per_item"] is None else f"{row['seconds_per_item']:.1f}",
-            figure(row["against_decisions"]["cohen_kappa"], 3),
-        ]
-        for row in summary["by_annotator"]
-    )
-    return table(header, rows)
-
-
-def _selection(selection: dict[str, Any]) -> str:
-    details = selection["details"]
-    text = f"{selection['description']}: {selection['items']:,} items"
-    if "run_name" in details:
-        text += f" from the run “{details['run_name']}”"
-    if details.get("left_out"):
-        text += (
-            f", after leaving out {details['left_out']:,} already judged or already in the campaign"
-        )
-    rows = (
-        [
-            row["of"],
-            row["decided"],
-            row["admitted"],
-            figure(row["precision"], 3),
-            span(row["interval"]),
-        ]
-        for row in selection["precision"]
-    )
-    return f"{escaped(text)}.\n\n" + table(
-        ["Of", "Decided", "Admitted", "Precision", "95% interval"], rows
-    )

@@ -20,6 +20,8 @@ def rendered(markdown: str) -> SafeString:
     tokens = _MARKDOWN.parse(markdown)
     for token in tokens:
         token.attrs.pop("style", None)  # a table's alignment, which the content policy forbids
+        if token.level == 0 and token.nesting == 1:
+            token.attrs["dir"] = "auto"  # guidelines may mix languages
     return mark_safe(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
 
 

@@ -22,6 +22,7 @@ def items_found(
     state: str = "",
     label: str = "",
     search: str = "",
+    disputed: bool = False,
     first: str = "",
     first_label: str = "",
     second: str = "",
@@ -37,6 +38,8 @@ def items_found(
         items = items.filter(round__closed_at__isnull=False)
     wanted = {"round__number": round, "state": state, "label": label, "text__icontains": search}
     items = items.filter(**{name: value for name, value in wanted.items() if value})
+    if disputed:
+        items = items.exclude(dispute="")
     if first_label or second_label:
         items = items.filter(_voted(campaign, first, first_label, second, second_label))
     return items

@@ -94,7 +94,11 @@ class RoundForm(forms.Form):
     )
     size = items_field(_("Items"), help_text=_("If empty: 50 for calibration, and otherwise all."))
     overlap = forms.IntegerField(
-        label=_("Overlap"), min_value=1, max_value=MAX_ANNOTATORS, required=False
+        label=_("Overlap"),
+        min_value=1,
+        max_value=MAX_ANNOTATORS,
+        required=False,
+        help_text=_("If empty: everyone for calibration, and otherwise the campaign’s."),
     )
     overlap_share = Percentage(label=_("Items that get this overlap, %"), required=False)
     again_disputed = forms.BooleanField(
@@ -136,6 +140,7 @@ class ItemFilterForm(forms.Form):
     )
     state = forms.ChoiceField(label=_("State"), choices=[("", _("Any state")), *Item.State.choices])
     label = forms.ChoiceField(label=_("Decision"))
+    disputed = forms.BooleanField(label=_("Votes differ"))
     round = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=10**6)
     first = forms.CharField(widget=forms.HiddenInput)
     first_label = forms.CharField(widget=forms.HiddenInput)

@@ -58,7 +58,7 @@ class SourceForm(forms.Form):
         label=_("List"), coerce=int, empty_value=None, required=False
     )
     include_judged = forms.BooleanField(
-        label=_("Include expressions already judged under the same scheme"), required=False
+        label=_("Include what was judged under this scheme, or is in the lexicon"), required=False
     )
     shuffle = forms.BooleanField(
         label=_("Shuffle, so that rank gives nothing away"), required=False

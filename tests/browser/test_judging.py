@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from annotation.models import Assignment, Campaign, Judgement
 from annotation.services.guidelines import guideline_publish
 from tests.campaigns import Judge, make_campaign, phrase
+from workspace.models import Project
 
 
 @pytest.fixture
@@ -155,6 +156,20 @@ def test_the_dashboard_is_live_and_disagreements_are_settled_by_key(team, browse
     press(tab, "c", "c", "1")
     expect(tab.get_by_role("heading", name="Nothing to settle")).to_be_visible()
     assert campaign.items.get(by_person=True).decision.cause == "slip"
+
+
+def test_a_screen_reader_hears_each_item_in_its_language_and_keeps_its_place(judging, team):
+    Project.objects.update(language="ar")
+    _, tab = judging(items=["BBC مجلس", "حقوق الإنسان"], template="sentiment")
+    expect(tab.locator(".example").first).to_have_css("direction", "rtl")
+    tab.get_by_role("group", name="Labels").get_by_role("button", name="yes").press("Enter")
+    expect(tab.get_by_role("group", name="Question").locator("#question")).to_be_focused()
+    press(tab, "1", "1")
+    expect(tab.locator("#item")).to_be_focused()
+    spoken = tab.locator("[aria-live=polite]#spoken")
+    expect(spoken).to_contain_text("yes. حقوق الإنسان")
+    expect(spoken.locator("[lang=ar]")).to_contain_text("حقوق الإنسان")
+    assert saved(tab) == ["yes"]
 
 
 def test_an_adapted_scheme_and_an_import(team, browse, tmp_path):

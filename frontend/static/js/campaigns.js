@@ -25,6 +25,11 @@ addEventListener("keydown", (event) => {
 addEventListener("submit", (event) => (leaving = !event.defaultPrevented));
 addEventListener("pageshow", () => (leaving = false));
 
+// Figures that keep changing cannot be read out or copied, so they can be held still.
+addEventListener("htmx:beforeRequest", (event) => {
+  if (event.target.id === "dashboard" && document.querySelector("#live:not(:checked)")) event.preventDefault();
+});
+
 /** `data-when="field=a|b"` shows a part of a form only for those values. */
 function showChosenParts() {
   for (const part of document.querySelectorAll("[data-when]")) {

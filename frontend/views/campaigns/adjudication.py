@@ -1,6 +1,7 @@
 """The adjudication queue, an item with its votes and thread, and lists of items."""
 
 import json
+import re
 from typing import Any
 
 from django.contrib import messages
@@ -26,7 +27,6 @@ from workspace.errors import InputError, UserError
 from workspace.models import Ability, Member
 
 PAGE_ROWS = 50
-BULK_ROWS = 200
 
 
 @never_cache
@@ -73,25 +73,16 @@ def item_page(request: HttpRequest, campaign_id: int, item_id: int) -> HttpRespo
 def accept(request: HttpRequest, campaign_id: int) -> HttpResponse:
     by, campaign = campaign_access(request.user, campaign_id, Ability.CURATE)
     if request.method == "POST":
-        ticked = [value.partition(":") for value in request.POST.getlist("item")]
-        versions = {int(i): int(v) for i, _colon, v in ticked if (i + v).isdecimal() and i and v}
-        label, cause = request.POST.get("label"), request.POST.get("cause", "")
-        made = decisions.decisions_accept(
-            by=by, campaign=campaign, versions=versions, label=label, cause=cause
-        )
-        said = ngettext("%(n)d item is settled.", "%(n)d items are settled.", len(made))
-        messages.success(request, said % {"n": len(made)})
-        if left := len(versions) - len(made):
-            said = _("Left as they were, being ties or changed meanwhile: %(n)d.")
-            messages.warning(request, said % {"n": left})
+        _accept_ticked(request, by, campaign)
         return redirect(request.get_full_path())
     groups = decisions.queue_groups(by=by, campaign=campaign)
     if not groups:
         return redirect("adjudicate", campaign_id)
     group = next((each for each in groups if each["key"] == request.GET.get("group")), groups[0])
     found = decisions.group_items(by=by, campaign=campaign, key=group["key"])
-    context = _page_of(request, by, campaign, found, BULK_ROWS)
+    context = _page_of(request, by, campaign, found)
     context |= {"groups": groups, "group": group, "causes": Decision.Cause.choices}
+    context["all_tied"] = all(item.votes == 2 and item.dispute for item in context["rows"])
     return campaign_tab(request, by, campaign, "accept", **context)
 
 
@@ -100,14 +91,34 @@ def item_list(request: HttpRequest, campaign_id: int) -> HttpResponse:
     form = ItemFilterForm(campaign, request.GET)
     wanted = form.cleaned_data if form.is_valid() else {}
     found = items.items_found(by=by, campaign=campaign, **wanted).order_by("pk")
-    context = _page_of(request, by, campaign, found, PAGE_ROWS)
+    context = _page_of(request, by, campaign, found)
     return campaign_tab(request, by, campaign, "items", form=form, wanted=wanted, **context)
 
 
+def _accept_ticked(request: HttpRequest, by: Member, campaign: Campaign) -> None:
+    ticked = (re.fullmatch(r"(\d{1,18}):(\d{1,9})", each) for each in request.POST.getlist("item"))
+    versions = {int(match[1]): int(match[2]) for match in ticked if match}
+    if not versions:
+        messages.error(request, _("Tick the items to settle first."))
+        return
+    label, cause = request.POST.get("label"), request.POST.get("cause", "")
+    made = len(
+        decisions.decisions_accept(
+            by=by, campaign=campaign, versions=versions, label=label, cause=cause
+        )
+    )
+    if made:
+        said = ngettext("%(n)d item is settled.", "%(n)d items are settled.", made)
+        messages.success(request, said % {"n": made})
+    if left := len(versions) - made:
+        said = _("Left as they were, being ties or changed meanwhile: %(n)d.")
+        messages.warning(request, said % {"n": left})
+
+
 def _page_of(
-    request: HttpRequest, by: Member, campaign: Campaign, found: QuerySet[Item], rows: int
+    request: HttpRequest, by: Member, campaign: Campaign, found: QuerySet[Item]
 ) -> dict[str, Any]:
-    page = Paginator(found, rows).get_page(request.GET.get("page"))
+    page = Paginator(found, PAGE_ROWS).get_page(request.GET.get("page"))
     return {"page": page, "rows": items.with_votes(by=by, campaign=campaign, items=list(page))}
 
 

@@ -12,6 +12,7 @@ from annotation.services.access import campaign_access, campaigns_visible, round
 from annotation.services.agreement import campaign_version, round_agreement, rounds_shown
 from annotation.services.overview import campaign_glance
 from annotation.services.precision import selections_with_precision
+from annotation.services.rounds import reserve
 from frontend.pages import project_page
 from frontend.views.campaigns import campaign_tab, number_in
 from workspace.access import access_project
@@ -41,8 +42,11 @@ def campaign_page(request: HttpRequest, campaign_id: int) -> HttpResponse:
         context |= {"round": shown, "summary": summary, **_tables(request, summary)}
     if by.can[Ability.CURATE]:
         context |= _selections(by, campaign)
-    tab = "parts/live" if request.htmx else "dashboard"  # type: ignore[attr-defined]
-    return campaign_tab(request, by, campaign, tab, **context)
+    if request.htmx:  # type: ignore[attr-defined]
+        return campaign_tab(request, by, campaign, "parts/live", **context)
+    if by.can[Ability.CURATE]:
+        context["reserve"] = reserve(campaign).count()
+    return campaign_tab(request, by, campaign, "dashboard", **context)
 
 
 def _selections(by: Member, campaign: Campaign) -> dict[str, Any]:

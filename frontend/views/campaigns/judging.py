@@ -9,6 +9,7 @@ from django.templatetags.static import static
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
+from acquisition.languages import get_language
 from annotation.kinds import ITEM_KINDS
 from annotation.models import Campaign
 from annotation.services import guidelines, queue
@@ -61,7 +62,9 @@ def judge(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "api": resolve_url("api:campaign", campaign.pk),
         "guidelines": resolve_url("campaign_guidelines", campaign.pk),
         "renderer": static(ITEM_KINDS[campaign.kind].renderer),
+        "round": campaign.round_number,
         "language": by.project.language,
+        "direction": get_language(by.project.language).direction,
         "scheme": campaign.scheme_data,
         "text": TEXT | SPAN_TEXT,
         "revising": _revising(by, campaign, number_in(request, "item")),

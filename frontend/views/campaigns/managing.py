@@ -1,8 +1,10 @@
 """A campaign's rounds, guidelines and settings."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, resolve_url
 from django.utils.translation import gettext as _
@@ -11,10 +13,11 @@ from annotation.rules.admission import RULES, weight
 from annotation.services import campaigns, guidelines, rounds
 from annotation.services.access import campaign_access
 from annotation.services.agreement import round_agreement, rounds_shown
-from annotation.services.exports import round_causes
+from annotation.services.overview import campaign_glance
+from annotation.services.reports import round_causes
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.campaigns import GuidelineForm, RoundForm, SettingsForm
-from frontend.pages import confirm_deletion, project_page
+from frontend.pages import deletion_page, project_page
 from frontend.views.campaigns import campaign_tab, number_in
 from workspace.models import Ability
 
@@ -78,6 +81,9 @@ def settings_page(request: HttpRequest, campaign_id: int) -> HttpResponse:
         with refusals_on(form):
             campaigns.campaign_update(by=by, campaign=campaign, **form.cleaned_data)
             messages.success(request, _("The settings are saved."))
+            if len(form.cleaned_data["annotators"]) < campaign.round.overlap:
+                said = _("With fewer annotators than the overlap, items will be short of votes.")
+                messages.warning(request, said)
             return redirect("campaign_settings", campaign_id)
     labels = [(label, weight(label)) for label in campaign.scheme.labels]
     rule = RULES[campaign.rule]
@@ -86,17 +92,21 @@ def settings_page(request: HttpRequest, campaign_id: int) -> HttpResponse:
 
 def campaign_delete(request: HttpRequest, campaign_id: int) -> HttpResponse:
     by, campaign = campaign_access(request.user, campaign_id, Ability.MANAGE)
-    if request.method == "POST":
-        campaigns.campaign_delete(by=by, campaign=campaign)
-        messages.success(request, _("The campaign is deleted."))
-        return redirect("campaigns", by.project_id)
-    return confirm_deletion(
+    glance = campaign_glance(by, campaign)
+    return deletion_page(
         request,
         by,
         campaign.name,
-        goes=[_("Its items and guidelines"), _("Every judgement, comment and decision in it")],
+        delete=partial(campaigns.campaign_delete, by=by, campaign=campaign),
+        goes=[
+            _("Its items: %(n)s") % {"n": intcomma(glance["items"])},
+            _("Its judgements: %(n)s") % {"n": intcomma(glance["judgements"])},
+            _("Its decisions: %(n)s") % {"n": intcomma(glance["decided"])},
+            _("Its guidelines, discussions and agreement figures"),
+        ],
         stays=_("The entries that it admitted stay in the lexicon."),
         back=resolve_url("campaign_settings", campaign_id),
+        then=resolve_url("campaigns", by.project_id),
     )
 
 

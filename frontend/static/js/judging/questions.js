@@ -46,7 +46,7 @@ export class Questions {
 
   draw(onAnswer, onBack) {
     const question = this.current;
-    const prompt = element("p", { id: "question", dir: "auto" }, question.prompt || question.name);
+    const prompt = element("p", { id: "question", dir: "auto", tabIndex: -1 }, question.prompt || question.name);
     const head = element("div", { className: "row spread" },
       element("div", { className: "row" }, element("span", { className: "badge info" }, this.label.name), prompt),
       keyButton("Esc", this.text.back, onBack, "quiet small"));

@@ -8,10 +8,10 @@ import { Session } from "./session.js";
 
 const $ = (id) => document.getElementById(id);
 const config = JSON.parse($("judging-config").textContent);
-const { scheme, text } = config;
+const { scheme, text, language, direction } = config;
 const kind = await import(config.renderer);
 
-const view = { more: false, language: config.language, text, redraw: drawItem };
+const view = { more: false, language, direction, text, redraw: drawItem };
 const outbox = new Outbox(config, onSaving);
 const feed = new Feed(config, outbox, onFetched);
 const session = new Session(config, feed, outbox);
@@ -60,7 +60,7 @@ function ask() {
   const { current, item, label, answers } = asking;
   if (!current) return commit([item], { label: label.name, answers });
   drawDock();
-  $("asking").querySelector("input")?.focus();
+  ($("asking").querySelector("input") ?? $("question")).focus();
   announce([current.prompt || current.name, ...asking.choices.map(({ key, value }) => `${key}: ${value ?? text.no_answer}`)].join(". "));
 }
 
@@ -72,7 +72,7 @@ function reply(value) {
 function goBack() {
   if (asking.back()) return ask();
   asking = null;
-  drawDock();
+  keepingFocus(drawDock);
 }
 
 function commit(items, answer) {
@@ -93,11 +93,16 @@ function sweep(label) {
 function draw(said = "") {
   asking = null;
   view.more = false;
-  drawItem();
-  drawDock();
-  drawStatus();
+  keepingFocus(drawItem, drawDock, drawStatus);
   if (!session.sheet) scrollTo(0, 0);
-  announce([said, session.item ? kind.spoken(session.item) : ""].filter(Boolean).join(". "));
+  announce(said, session.item && kind.spoken(session.item));
+}
+
+/** If the focused control goes, a screen reader would fall back to the top of the page. */
+function keepingFocus(...steps) {
+  const focused = document.activeElement;
+  for (const step of steps) step();
+  if (!focused.checkVisibility()) $("item").focus({ preventScroll: true });
 }
 
 function drawItem() {
@@ -161,8 +166,9 @@ function drawDock() {
   $("tools").hidden = Boolean(asking);
   $("asking").replaceChildren(...(asking?.draw(reply, goBack) ?? []));
   $("tool-u").disabled = !last;
+  for (const key of "smcfl") $("tools").querySelector(`[data-tool=${key}]`).disabled = !session.item;
   const what = last && (last.length > 1 ? fill(text.several, { n: last.length }) : last[0].form);
-  $("last").replaceChildren(...(last ? [element("bdi", {}, what), " → ", element("strong", {}, last[0].given.label ?? text.skipped)] : []));
+  $("last").replaceChildren(...(last ? [element("bdi", {}, what), " → ", element("strong", { dir: "auto" }, last[0].given.label ?? text.skipped)] : []));
 }
 
 function drawStatus() {
@@ -181,8 +187,9 @@ function drawStatus() {
   $("new-guidelines").hidden = feed.guidelineVersion <= session.guidelineVersion;
 }
 
-function announce(words) {
-  $("spoken").textContent = words;
+/** `studied` is read in the voice of the project's language. */
+function announce(words, studied) {
+  $("spoken").replaceChildren(element("span", {}, words, words && studied && ". ", studied && element("span", { lang: language }, studied)));
 }
 
 function onSaving() {
@@ -223,7 +230,7 @@ function onKey(event) {
   if (open) return { guidelines: "g", help: "?" }[open.id] === key && (open.close(), true);
   if (session.sheet && !asking && ["arrowdown", "arrowup"].includes(key)) {
     session.move(key === "arrowdown" ? 1 : -1);
-    return draw(), true;
+    return draw(session.item?.given && fill(text.earlier, { label: session.item.given.label ?? text.skipped })), true;
   }
   if (!asking && session.item && kind.onKey?.(event, session.item, view)) return true;
   // A key held down must not answer items that nobody has read.

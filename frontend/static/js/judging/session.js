@@ -11,7 +11,7 @@ export class Session {
 
   constructor(config, feed, outbox) {
     Object.assign(this, { feed, outbox, guidelineVersion: config.next.guideline_version });
-    const name = `session:${config.campaign}:${config.username}`;
+    const name = `session:${config.campaign}:${config.round}:${config.username}`;
     const kept = JSON.parse(sessionStorage.getItem(name)) ?? { steps: [], drafts: [] };
     this.steps = kept.steps;
     for (const { item, comment, flag } of kept.drafts) {

@@ -7,18 +7,18 @@ const FIRST_EXAMPLES = 3;
 const FIRST_FORMS = 4;
 const CONTEXT = 32;
 
-export function draw(item, { more, language, text }) {
-  const studied = { lang: language, dir: "auto" };
+export function draw(item, { more, language, direction, text }) {
+  const studied = { lang: language };
   const examples = item.examples.slice(0, more ? undefined : FIRST_EXAMPLES);
   const count = item.freq === 1 ? text.once : fill(text.times, { n: item.freq.toLocaleString() });
   const forms = (title, list, number) => list.length > 0 && [
     element("dt", {}, title),
     element("dd", {}, list.slice(0, more ? undefined : FIRST_FORMS).map((each) =>
-      element("span", {}, element("bdi", { lang: language }, each.form), element("small", {}, each[number].toLocaleString())))),
+      element("span", {}, element("bdi", { lang: language }, each.form), " ", element("small", {}, each[number].toLocaleString())))),
   ];
-  return element("div", { className: "evidence" },
+  return element("div", { className: "evidence", dir: direction },
     element("h1", studied, item.form),
-    element("p", { className: "muted" }, item.freq ? [count, item.pos].filter(Boolean).join(" · ") : text.unattested),
+    element("p", { className: "muted" }, element("bdi", {}, item.freq ? [count, item.pos].filter(Boolean).join(" · ") : text.unattested)),
     element("ul", { className: "examples" }, examples.map((example) =>
       element("li", {},
         element("p", { className: "example", ...studied }, highlighted(example)),
@@ -30,10 +30,9 @@ export function draw(item, { more, language, text }) {
 }
 
 export function row(item, { language }) {
-  const studied = { lang: language, dir: "auto" };
-  return element("div", { className: "summary" },
-    element("span", { className: "expression", ...studied }, item.form),
-    element("span", { className: "example", ...studied }, item.examples.slice(0, 1).flatMap(excerpt)));
+  return element("div", { className: "summary", lang: language },
+    element("span", { className: "expression" }, item.form),
+    element("span", { className: "example" }, item.examples.slice(0, 1).flatMap(excerpt)));
 }
 
 /** Only the words around the marks, so that a whole sheet fits on the screen. */
