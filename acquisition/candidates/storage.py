@@ -1,6 +1,7 @@
 """A run's folder: `candidates.arrow`, and a file for each column added since."""
 
 import json
+from functools import lru_cache
 from pathlib import Path
 
 import polars as pl
@@ -51,13 +52,20 @@ def stamp(folder: Path) -> Stamp:
 def load_candidates(folder: Path, files: Stamp) -> pl.DataFrame:
     if json.loads((folder / MANIFEST).read_text())["version"] > FORMAT_VERSION:
         raise InputError("a newer Phrasewright made this run; upgrade to open it")
-    columns = []
-    for name, _ in files:
-        # Read, not mapped: Windows cannot delete or replace a mapped file.
-        with Path(name).open("rb") as file:
-            columns += pl.read_ipc(file).rechunk().get_columns()
-    frame = pl.DataFrame(columns)
+    added = [column for name, _ in files[1:] for column in _read(name)]
+    frame = pl.DataFrame([*_extracted(*files[0]), *added])
     return frame if "key" in frame else frame.with_columns(key="expression")
+
+
+# A ranker replaces its column again and again, while the extraction's own stay as they are.
+@lru_cache(maxsize=4)
+def _extracted(name: str, modified: int) -> list[pl.Series]:
+    return _read(name)
+
+
+def _read(name: str) -> list[pl.Series]:
+    with Path(name).open("rb") as file:
+        return pl.read_ipc(file).rechunk().get_columns()
 
 
 def as_extracted(candidates: pl.DataFrame) -> pl.DataFrame:

@@ -57,25 +57,17 @@ class Matrix:
 
 
 def variation_matrix(
-    candidates: pl.DataFrame,
+    cells: pl.DataFrame,
     *,
     patterns: Sequence[str] = (),
     columns: int = DEFAULT_PATTERNS,
-    slot: str = "last",
-    counts: str = "freq",
     accepted: int = DEFAULT_ACCEPTED,
 ) -> Matrix:
-    """A candidate's pattern is its words with N for its first or last noun.
-
-    Unless `patterns` are named, those that the most nouns stand in are taken.
-    """
+    """Of `matrix_cells`. Unless `patterns` are named, those with the most nouns are taken."""
     if not 1 <= columns <= MAX_PATTERNS:
         raise InputError(f"a matrix has from 1 to {MAX_PATTERNS} columns", field="columns")
     if not 1 <= accepted < 2**63:
         raise InputError("a pattern is accepted from a count of 1 or more", field="accepted")
-    if slot not in ("first", "last"):
-        raise InputError(f"{SLOT} is the first or the last noun", field="slot")
-    cells = _cells(candidates, slot, counts)
     names = _chosen(cells, patterns, columns)
     count = pl.col("count")
     cells = cells.filter(pl.col("pattern").is_in(names)).with_columns(
@@ -116,41 +108,48 @@ def matrix_table(matrix: Matrix) -> tuple[list[str], list[list[str | int | float
     ]
 
 
-def _cells(candidates: pl.DataFrame, slot: str, counts: str) -> pl.DataFrame:
+def matrix_cells(
+    candidates: pl.DataFrame, slot: str = "last", counts: str = "freq"
+) -> pl.DataFrame:
+    """Each `noun`'s `count` in each `pattern`: a candidate with N for its first or last noun."""
+    if slot not in ("first", "last"):
+        raise InputError(f"{SLOT} is the first or the last noun", field="slot")
     if "pos" not in candidates:
         raise InputError("the matrix needs candidates with their parts of speech")
     if counts not in candidates or not candidates[counts].dtype.is_integer():
         raise InputError(
             f"the candidates have no column of counts called “{counts}”", field="counts"
         )
-    words, tags, at = pl.col("expression"), pl.col("pos"), pl.col("at")
+    tags, key = pl.col("pos").str.split(" "), pl.col("expression")
     places = tags.list.eval(pl.element().str.contains(_NOUN_TAG).arg_true())
-    place = places.list.first() if slot == "first" else places.list.last()
-    cells = (
-        candidates.lazy()
-        .select(pl.col("expression", "pos").cast(pl.String).str.split(" "), count=counts)
-        .filter(words.list.len() == tags.list.len(), words.list.len() > 1, pl.col("count") > 0)
-        .with_columns(at=place.cast(pl.Int64))
-        .drop_nulls("at")
-        .group_by(
-            noun=words.list.get(at, null_on_oob=True),
-            pattern=pl.concat_list(
-                words.list.slice(0, at), pl.lit(SLOT), words.list.slice(at + 1)
-            ).list.join(" "),
-        )
-        .agg(pl.col("count").cast(pl.Int64).sum())
-        .collect()
+    rows = candidates.select(pl.col("expression", "pos").cast(pl.String), count=counts)
+    # Candidates are many and their sequences of tags few.
+    shapes = rows.select(pl.col("pos").unique()).with_columns(
+        length=tags.list.len(), at=places.list.first() if slot == "first" else places.list.last()
     )
-    if cells.is_empty():
+    rows = rows.join(shapes.drop_nulls("at").filter(pl.col("length") > 1), on="pos").filter(
+        key.str.count_matches(" ", literal=True) + 1 == pl.col("length"), pl.col("count") > 0
+    )
+    if rows.is_empty():
         raise InputError("none of these candidates has a word tagged as a noun")
-    return cells
+    parts = []
+    for (at,), alike in rows.partition_by("at", as_dict=True).items():
+        pieces = alike["expression"].str.splitn(" ", at + 2).struct.unnest()
+        noun = pieces.columns[at]
+        pattern = pl.concat_str(
+            (pl.lit(SLOT) if name == noun else name for name in pieces.columns),
+            separator=" ",
+            ignore_nulls=True,
+        )
+        parts.append(pieces.select(noun=noun, pattern=pattern, count=alike["count"].cast(pl.Int64)))
+    return pl.concat(parts).group_by("noun", "pattern").agg(pl.col("count").sum())
 
 
 def _chosen(cells: pl.DataFrame, patterns: Sequence[str], columns: int) -> list[str]:
     if not patterns:
         sizes = cells.group_by("pattern").agg(pl.len(), pl.col("count").sum())
-        ranked = sizes.sort("len", "count", "pattern", descending=[True, True, False])
-        return ranked["pattern"].head(columns).to_list()
+        ranked = sizes.lazy().sort("len", "count", "pattern", descending=[True, True, False])
+        return ranked.head(columns).collect()["pattern"].to_list()
     names = list(dict.fromkeys(" ".join(pattern.split()) for pattern in patterns))
     if len(names) > MAX_PATTERNS:
         raise InputError(f"a matrix may have {MAX_PATTERNS} patterns", field="patterns")
@@ -158,7 +157,8 @@ def _chosen(cells: pl.DataFrame, patterns: Sequence[str], columns: int) -> list[
         if name.split().count(SLOT) != 1:
             cause = f"“{name}” needs one {SLOT} for the noun, as in “make {SLOT}”"
             raise InputError(cause, field="patterns")
-    known = {name.lower(): name for name in cells["pattern"].unique().sort()}
+    alike = cells["pattern"].str.to_lowercase().is_in([name.lower() for name in names])
+    known = {name.lower(): name for name in cells["pattern"].filter(alike).unique().sort()}
     return list(dict.fromkeys(known.get(name.lower(), name) for name in names))
 
 

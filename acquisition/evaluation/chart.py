@@ -17,7 +17,8 @@ _STROKES = [
 ]
 MAX_CURVES = len(_STROKES)
 _RANDOM_STROKE = ("#888888", "1 4")
-_WIDTH, _HEIGHT = 820, 400
+_LEGEND_LEFT, _CHARACTER_WIDTH = 670, 7.5
+_HEIGHT = 400
 _LEFT, _RIGHT, _TOP, _BOTTOM = 60, 610, 14, 350
 
 
@@ -64,10 +65,12 @@ def draw_curves(
     def title(name: str) -> str:
         return escape((titles or {}).get(name, name))
 
+    longest = max((len(title(ranking["measure"])) for ranking, _ in drawn), default=0)
+    width = round(_LEGEND_LEFT + _CHARACTER_WIDTH * max(longest, 20))
     grid = "".join(f"M{x(tick)} {_TOP}V{_BOTTOM}" for tick in across)
     grid += "".join(f"M{_LEFT} {y(tick)}H{_RIGHT}" for tick in up)
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {_HEIGHT}" role="img" '
         'class="curves" font-family="system-ui, sans-serif" font-size="13" fill="currentColor">',
         f"<title>{title('Precision')} / {title('Recall')}</title>",
         '<rect width="100%" height="100%" fill="white"/>' if standalone else "",
@@ -88,7 +91,7 @@ def draw_curves(
             f'<polyline points="{" ".join(line)}" {stroke}><title>{name}</title></polyline>',
             *(_dot(x(r), y(p), colour) for r, p in ranking["curve"] if len(line) <= 10),
             f'<path d="M{_RIGHT + 18} {level}h34" {stroke}/>',
-            _text(_RIGHT + 60, level, name, "start"),
+            _text(_LEGEND_LEFT, level, name, "start"),
         ]
     return "".join([*parts, "</svg>"])
 

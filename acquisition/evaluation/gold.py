@@ -41,13 +41,17 @@ class Gold:
 
     def fragments(self, candidates: pl.DataFrame) -> pl.Series:
         """Whether each candidate is two or more neighbouring words of a longer entry."""
+        return comparable(candidates["expression"], self.language).is_in(self._parts.implode())
+
+    @cached_property
+    def _parts(self) -> pl.Series:
         parts = {
             " ".join(words[start:end])
             for words in map(str.split, self.keys["key"])
             for start in range(min(len(words), 20))
             for end in range(start + 2, min(len(words), 20) + bool(start))
         }
-        return comparable(candidates["expression"], self.language).is_in(list(parts))
+        return pl.Series(list(parts), dtype=pl.String)
 
 
 def attested_gold(gold: Gold, corpus: Corpus, at_least: int, met: pl.Series) -> Gold:
@@ -71,8 +75,12 @@ def attested_gold(gold: Gold, corpus: Corpus, at_least: int, met: pl.Series) -> 
 
 
 def comparable(texts: pl.Series, language: Language) -> pl.Series:
-    key = language.fold_column(pl.first())
-    keys = texts.to_frame().select(key).to_series()
+    # Folding is slow, and ASCII needs only lowering unless the language has rules of its own.
+    keys = texts.str.to_lowercase()
+    special = (texts.str.len_bytes() > texts.str.len_chars()) | bool(language.before_lowering)
+    if len(rows := special.arg_true()):
+        folded = texts.gather(rows).to_frame().select(language.fold_column(pl.first()))
+        keys = keys.scatter(rows, folded.to_series())
     if not language.spaced:
         return keys.str.replace_all(" ", "", literal=True)
     loose = keys.str.contains_any(["-", "'", "…", "..."]).fill_null(False).arg_true()

@@ -12,6 +12,7 @@ from acquisition.corpus.index import Corpus
 from acquisition.evaluation.gold import Gold, attested_gold, keyed_gold
 from acquisition.languages import Language
 from acquisition.measures import MEASURES
+from acquisition.threads import in_threads
 
 CUT_OFFS = (10, 50, 100, 500, 1000)
 CURVE_POINTS = 200
@@ -87,20 +88,24 @@ def evaluate(
             cut["score"] = scores[int(order[cut["candidates"] - 1])]
         return figures
 
+    def by_score(name: str) -> Ranking:
+        descending = not (name in MEASURES and MEASURES[name].ascending)
+        order = _stable_order(candidates[name].gather(shuffled), descending)
+        return ranking(name, shuffled[order], candidates[name])
+
     shuffled = _shuffle(candidates["expression"])
-    rankings = [ranking(AS_LISTED, np.arange(count))]
-    for name in score_columns(candidates):
-        if candidates[name].count():
-            scores = candidates[name].gather(shuffled)
-            order = _stable_order(
-                scores, descending=not (name in MEASURES and MEASURES[name].ascending)
-            )
-            rankings.append(ranking(name, shuffled[order], candidates[name]))
-    rankings.append(ranking(RANDOM, shuffled))
+    scored = [name for name in score_columns(candidates) if candidates[name].count()]
+    rankings = [
+        ranking(AS_LISTED, np.arange(count)),
+        *in_threads(by_score, scored),
+        ranking(RANDOM, shuffled),
+    ]
 
     true, found = int(is_true.sum()), int(is_found.sum())
     precision, recall = _ratio(true, count), _ratio(found, size)
-    false = candidates.filter(~is_true)
+    false = candidates.select(pl.selectors.by_name("expression", "form", require_all=False)).filter(
+        ~is_true
+    )
     is_fragment = gold.fragments(false)
     unlisted = false.filter(~is_fragment).head(SHOWN_EXPRESSIONS)
     return Evaluation(

@@ -31,6 +31,13 @@ def run_candidates(run: Run) -> pl.DataFrame:
     return _table(run).frame
 
 
+def run_stamp(run: Run) -> storage.Stamp:
+    """For caches: it changes with any column, and its first item only with the extraction."""
+    if not run.ready:
+        raise ConflictError(_("This run has not finished."))
+    return storage.stamp(run.candidates_folder)
+
+
 def run_measures(run: Run) -> list[str]:
     """The columns of figures, other than `freq`."""
     return [name for name in _table(run).numeric if name not in ("freq", "nested_share")]
@@ -78,10 +85,7 @@ def candidates_download(run: Run, selection: Selection, format_name: str) -> Str
 
 
 def _table(run: Run) -> CandidateTable:
-    if not run.ready:
-        raise ConflictError(_("This run has not finished."))
-    folder = run.candidates_folder
-    return _load(folder, storage.stamp(folder), run.specification["language"])
+    return _load(run.candidates_folder, run_stamp(run), run.specification["language"])
 
 
 @lru_cache(maxsize=4)

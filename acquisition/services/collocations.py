@@ -1,17 +1,20 @@
 """Word sketches of a project's corpora, and the variation matrix of a run."""
 
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
+import polars as pl
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from acquisition.collocations.matrix import Matrix, matrix_table, variation_matrix
+from acquisition.collocations.matrix import Matrix, matrix_cells, matrix_table, variation_matrix
 from acquisition.collocations.sketch import Sketch, word_sketch
 from acquisition.models import Run
-from acquisition.services.candidates import run_candidates
+from acquisition.services.candidates import run_candidates, run_stamp
 from acquisition.services.indexes import corpora_named, corpora_open
 from workspace.errors import InputError
 from workspace.models import Ability, Member
@@ -32,9 +35,27 @@ def count_columns(run: Run) -> list[str]:
     return [name for name in run_candidates(run).columns if name.startswith("freq_")]
 
 
-def run_matrix(run: Run, **options: Any) -> Matrix:
+def run_matrix(
+    run: Run,
+    *,
+    slot: str = "last",
+    counts: str = "freq",
+    patterns: Sequence[str] = (),
+    **options: int,
+) -> Matrix:
     """`options` are `variation_matrix`'s."""
-    return variation_matrix(run_candidates(run), **options)
+    return _matrix(run, run_stamp(run)[0], slot, counts, patterns=tuple(patterns), **options)
+
+
+# Turning a page asks for the same matrix again, and choosing patterns for the same cells.
+@lru_cache(maxsize=8)
+def _matrix(run: Run, version: Hashable, slot: str, counts: str, **options: Any) -> Matrix:
+    return variation_matrix(_cells(run, version, slot, counts), **options)
+
+
+@lru_cache(maxsize=2)
+def _cells(run: Run, version: Hashable, slot: str, counts: str) -> pl.DataFrame:
+    return matrix_cells(run_candidates(run), slot, counts)
 
 
 def matrix_download(run: Run, format: str, **options: Any) -> StreamingHttpResponse:

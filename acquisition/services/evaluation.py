@@ -8,7 +8,7 @@ from acquisition.evaluation.gold import Gold, listed_gold
 from acquisition.evaluation.metrics import Evaluation, evaluate, evaluate_decided
 from acquisition.languages import get_language
 from acquisition.models import Run, WordList
-from acquisition.services.candidates import run_candidates
+from acquisition.services.candidates import run_candidates, run_stamp
 from acquisition.services.plans import run_corpus
 from acquisition.services.word_lists import word_list_rows
 
@@ -17,8 +17,7 @@ def run_against_list(
     run: Run, word_list: WordList, *, lemmatise: bool = False, attested: int = 0
 ) -> Evaluation:
     """What `evaluate` gives for the run's download. With `attested`, rarer entries are left out."""
-    run_candidates(run)  # refuses a run that has no files yet
-    version = (storage.stamp(run.candidates_folder), word_list.created_at)
+    version = (run_stamp(run), word_list.created_at)
     return _against_list(run, word_list, lemmatise, attested, version)
 
 

@@ -1,16 +1,21 @@
 """Evaluating a run against a gold list or against a campaign's decisions."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from acquisition.evaluation.metrics import Evaluation
 from acquisition.models import Run
+from acquisition.services.candidates import run_stamp
 from acquisition.services.evaluation import run_against_decisions, run_against_list
 from acquisition.services.word_lists import word_list_named
 from annotation.models import Campaign, Item
 from annotation.services import blindness
+from annotation.services.access import annotator_of
+from annotation.services.agreement import campaign_version
 from workspace.errors import InputError
 from workspace.models import Ability, Member
 
@@ -47,9 +52,19 @@ def run_evaluate(
     if chosen is None:
         cause = _("The project has no such campaign with decisions on expressions.")
         raise InputError(cause, field="campaign")
-    decided = chosen.items.filter(state=Item.State.DECIDED, expression__isnull=False)
-    shown = decided.exclude(blindness.hidden(by, chosen)).order_by("decision_id")
-    rows = list(shown.values_list("expression__key", "decision__admits"))
     blindness.votes_seen(by, chosen)
+    judge = annotator_of(by, chosen)
+    version = (run_stamp(run), chosen.created_at, campaign_version(chosen), judge and judge.active)
+    return _against_campaign(by, run, chosen, version)
+
+
+# Choosing other curves asks for the same figures again.
+@lru_cache(maxsize=8)
+def _against_campaign(by: Member, run: Run, campaign: Campaign, version: Hashable) -> RunEvaluation:
+    decided = campaign.items.filter(state=Item.State.DECIDED, expression__isnull=False)
+    hidden = blindness.hidden(by, campaign)
+    admitting = {label.name for label in campaign.scheme.labels if label.admits}
     # Where an expression was judged in several rounds, the latest decision stands.
-    return RunEvaluation(run_against_decisions(run, dict(rows)), decided.count() - len(rows))
+    rows = decided.exclude(hidden).order_by("decision_id").values_list("expression__key", "label")
+    decisions = {key: label in admitting for key, label in rows}
+    return RunEvaluation(run_against_decisions(run, decisions), decided.filter(hidden).count())

@@ -1,21 +1,21 @@
 """What a lexicographer should look at before a release."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+import polars as pl
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
-from acquisition.languages import get_language
-from lexicon.entries.headwords import bare_key
 from lexicon.entries.pairing import same_pos
 from lexicon.models import Entry, Mention
-from lexicon.services.finding import entries_visible, in_full
+from lexicon.services.finding import loaded
+from lexicon.services.outline import entries_outline, told_apart
 from workspace.errors import InputError
 from workspace.models import Ability, Member
 
-MAX_LISTED = 200
+MAX_LISTED = 100
 MAX_HOMOGRAPHS = 20
 
 
@@ -35,20 +35,12 @@ class Checks(NamedTuple):
 
 def lexicon_check(*, by: Member) -> Checks:
     by.require(Ability.CURATE)
-    rows = entries_visible(by).exclude(status="rejected")
-    mentions = Mention.objects.filter(project=by.project)
-    targets = Entry.objects.filter(project=by.project, deleted=False).exclude(status="rejected")
-    broken = (
-        mentions.filter(kind=Mention.Kind.RELATION, entry__in=rows)
-        .exclude(value__in=targets.values("uid"))
-        .exclude(value__in=mentions.filter(kind=Mention.Kind.MERGED).values("value"))
-        .select_related("entry")
-    )
+    entries = entries_outline(by).filter(pl.col("status") != "rejected")
     return Checks(
-        _duplicates(by),
-        [BrokenRelation(each.entry, each.value) for each in broken.order_by("pk")[:MAX_LISTED]],
-        rows.filter(defined=False).count(),
-        rows.filter(exemplified=False).count(),
+        _duplicates(by, entries),
+        _broken_relations(by, entries),
+        len(entries) - int(entries["defined"].sum()),
+        len(entries) - int(entries["exemplified"].sum()),
     )
 
 
@@ -63,26 +55,35 @@ def entries_tell_apart(*, by: Member, entries: Sequence[Entry]) -> None:
     )
 
 
-def _duplicates(by: Member) -> list[tuple[Entry, Entry]]:
+def _broken_relations(by: Member, entries: pl.DataFrame) -> list[BrokenRelation]:
+    mentions = Mention.objects.filter(project=by.project)
+    targets = by.project.entries.filter(uid=OuterRef("value"), deleted=False)
+    heirs = mentions.filter(kind=Mention.Kind.MERGED, value=OuterRef("value"))
+    broken = mentions.filter(
+        ~Exists(targets.exclude(status="rejected")), ~Exists(heirs), kind=Mention.Kind.RELATION
+    )
+    found = list(broken.order_by("pk").values_list("entry", "value"))
+    shown = set(entries.filter(pl.col("pk").is_in([pk for pk, _target in found]))["pk"])
+    found = [(pk, target) for pk, target in found if pk in shown][:MAX_LISTED]
+    rows = Entry.objects.in_bulk([pk for pk, _target in found])
+    return [BrokenRelation(rows[pk], target) for pk, target in found]
+
+
+def _duplicates(by: Member, entries: pl.DataFrame) -> list[tuple[Entry, Entry]]:
     """Pairs with one part of speech whose keys are the same but for articles."""
-    language = get_language(by.project.language)
-    rows = entries_visible(by).exclude(status="rejected").order_by("sort_key")
-    alike = defaultdict(list)
-    for pk, key in rows.values_list("pk", "key"):
-        alike[bare_key(key, language)].append(pk)
-    others = Mention.objects.filter(project=by.project, kind=Mention.Kind.OTHER)
-    apart = {frozenset(pair) for pair in others.values_list("entry__uid", "value")}
-    groups = [pks[:MAX_HOMOGRAPHS] for pks in alike.values() if len(pks) > 1]
+    alike = entries.filter(pl.col("bare").is_duplicated()).sort("sort_key")
+    groups = alike.group_by("bare", maintain_order=True).agg(pl.col("pk").head(MAX_HOMOGRAPHS))
+    apart = set(told_apart(by.project).select("entry", "value").iter_rows())
     found: list[tuple[Entry, Entry]] = []
-    for start in range(0, len(groups), MAX_LISTED):
-        batch = groups[start : start + MAX_LISTED]
-        wanted = Entry.objects.filter(pk__in=[pk for pks in batch for pk in pks])
-        loaded = {row.pk: row for row in in_full(wanted)}
+    for batch in groups.iter_slices(MAX_LISTED):
+        rows = {row.pk: row for row in loaded(Entry, batch["pk"].explode().to_list())}
+        documents = {pk: row.document for pk, row in rows.items()}
         found += [
-            (one, other)
-            for pks in batch
-            for one, other in combinations([loaded[pk] for pk in pks], 2)
-            if same_pos(one.document, other.document) and {one.uid, other.uid} not in apart
+            (rows[one], rows[other])
+            for pks in batch["pk"].to_list()
+            for one, other in combinations(pks, 2)
+            if same_pos(documents[one], documents[other])
+            and apart.isdisjoint([(one, rows[other].uid), (other, rows[one].uid)])
         ]
         if len(found) >= MAX_LISTED:
             break

@@ -27,6 +27,7 @@ from workspace.files import remove, staged
 from workspace.jobs import job_kind, job_start
 from workspace.models import Ability, Job, Member
 from workspace.progress import Progress, stage
+from workspace.uploads import upload_keep
 
 OUTCOMES = ("added", "doubtful", "merged", "updated", "unchanged", "deleted")
 SAMPLES = 100
@@ -56,8 +57,8 @@ def import_start(
         created_by=by.user,
     )
     upload.path.parent.mkdir(parents=True, exist_ok=True)
-    with staged(upload.path) as draft, draft.open("wb") as stream:
-        stream.writelines(file.chunks())
+    with staged(upload.path) as draft:
+        upload_keep(file, draft)
     with transaction.atomic():
         return _start_job(by, upload, apply)
 

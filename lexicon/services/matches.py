@@ -1,21 +1,22 @@
 """Which candidates the lexicon already has."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
+from functools import lru_cache
 from typing import NamedTuple
 
 import polars as pl
-from django.db.models import QuerySet
 
 from acquisition.languages import get_language
 from acquisition.models import Run
-from acquisition.services.candidates import run_candidates
+from acquisition.services.candidates import run_candidates, run_stamp
 from lexicon.entries import shape
-from lexicon.entries.headwords import POSSESSIVES, articles_of, bare_key
+from lexicon.entries.headwords import POSSESSIVES, articles_of
 from lexicon.entries.validation import one_line
 from lexicon.models import Entry, Mention
 from lexicon.services.blindness import hidden_entries
 from lexicon.services.entries import entry_amend, live
-from lexicon.services.finding import KNOWN, entries_visible
+from lexicon.services.finding import KNOWN
+from lexicon.services.outline import keys_outline, told_apart
 from lexicon.services.storage import lexicon_of, writing
 from workspace.models import Ability, Member
 
@@ -33,14 +34,8 @@ class Match(NamedTuple):
     doubtful: bool
 
 
-def _known(by: Member) -> QuerySet[Mention]:
-    mentions = Mention.objects.filter(project=by.project, kind__in=KNOWN)
-    rejected = Entry.objects.filter(project=by.project, status="rejected")
-    return mentions.exclude(entry__in=hidden_entries(by)).exclude(entry__in=rejected)
-
-
-def known_keys(by: Member) -> Iterator[str]:
-    return _known(by).values_list("value", flat=True).iterator()
+def known_keys(by: Member) -> pl.Series:
+    return keys_outline(by)["value"]
 
 
 def known_version(by: Member) -> Hashable:
@@ -50,33 +45,53 @@ def known_version(by: Member) -> Hashable:
 def run_matches(*, by: Member, run: Run) -> list[Match]:
     """The run's best candidates that match an entry only nearly; doubtful ones first."""
     by.require(Ability.CURATE)
-    language = get_language(by.project.language)
-    mentions = list(_known(by).values_list("kind", "value", "entry"))
-    exact = {key: pk for kind, key, pk in mentions if kind == Mention.Kind.KEY}
-    near = {key: pk for kind, key, pk in mentions if kind == Mention.Kind.NEAR_KEY}
-    bare = {bare_key(key, language): pk for key, pk in exact.items()}
-    others = Mention.objects.filter(project=by.project, kind=Mention.Kind.OTHER)
-    refused = set(others.values_list("entry", "value"))
-    droppable = [*articles_of(language), *POSSESSIVES.get(language.base, ())]
-    key = pl.col("expression")
-    words = key.str.split(" ").list.filter(~pl.element().is_in(droppable)).list.join(" ")
-    candidates = (
-        run_candidates(run)
-        .select(key, "form", "freq", bare=words)
-        .filter(~key.is_in(list(exact)), key.is_in(list(near)) | pl.col("bare").is_in(list(bare)))
-        .unique("expression", keep="first", maintain_order=True)
+    keys = keys_outline(by).sort("entry")
+    exact, near = (keys.filter(kind=kind.value) for kind in KNOWN)
+    candidates = _without_articles(run, by.project.language, run_stamp(run)[0])
+    likely = pl.any_horizontal(
+        pl.col("expression_hash").is_in(near["value"].hash().implode()),
+        pl.col("bare_hash").is_in(exact["bare"].hash().implode()),
     )
-    found = [
-        (expression, form, freq, near.get(expression) or bare[stripped], expression not in near)
-        for expression, form, freq, stripped in candidates.iter_rows()
-        if expression in near or (" " in stripped and (bare[stripped], expression) not in refused)
-    ]
-    found = [
-        *[each for each in found if each[4]][:MAX_MATCHES],
-        *[each for each in found if not each[4]][:MAX_MATCHES],
-    ]
-    rows = entries_visible(by).in_bulk([each[3] for each in found])
-    return [Match(*each[:3], rows[each[3]], each[4]) for each in found if each[3] in rows]
+    known = near.select(expression="value", known="entry").unique("expression", keep="last")
+    alike = exact.select("bare", alike="entry").unique("bare", keep="last")
+    found = (
+        candidates.lazy()
+        .filter(likely, ~pl.col("expression_hash").is_in(exact["value"].hash().implode()))
+        .join(known.lazy(), on="expression", how="left")
+        .join(alike.lazy().filter(pl.col("bare").str.contains(" ")), on="bare", how="left")
+        .with_columns(entry=pl.coalesce("known", "alike"), doubtful=pl.col("known").is_null())
+        .drop_nulls("entry")
+        .join(
+            told_apart(by.project).lazy().select("entry", expression="value"),
+            on=["entry", "expression"],
+            how="anti",
+        )
+        .sort(~pl.col("doubtful"), "id")
+        .filter(pl.int_range(pl.len()).over("doubtful") < MAX_MATCHES)
+        .select("expression", "form", "freq", "entry", "doubtful")
+        .collect()
+    )
+    rows = Entry.objects.in_bulk(found["entry"].to_list())
+    return [Match(*each[:3], rows[each[3]], each[4]) for each in found.iter_rows()]
+
+
+@lru_cache(maxsize=2)
+def _without_articles(run: Run, language_code: str, version: Hashable) -> pl.DataFrame:
+    """Each expression once, and `bare` of articles and possessives. Hashes are quick to seek."""
+    language, key = get_language(language_code), pl.col("expression")
+    droppable = [*articles_of(language), *POSSESSIVES.get(language.base, ())]
+    # With each word between spaces of its own, neighbouring articles are all found.
+    spaced = " " + key.str.replace_all(" ", "  ", literal=True) + " "
+    stripped = (
+        spaced.str.replace_many({f" {word} ": "" for word in droppable}) if droppable else spaced
+    )
+    bare = stripped.str.replace_all("  ", " ", literal=True).str.strip_chars(" ")
+    return (
+        run_candidates(run)
+        .select("id", key, "form", "freq", bare=bare, expression_hash=key.hash())
+        .filter(pl.col("expression_hash").is_first_distinct())
+        .with_columns(bare_hash=pl.col("bare").hash())
+    )
 
 
 def match_settle(*, by: Member, entry: Entry, expression: str, same: bool) -> None:
@@ -102,8 +117,10 @@ def equivalents_offered(*, by: Member, language: str, start: str) -> list[tuple[
         if get_language(run.specification.get("language")).base == profile.base:
             texts = pl.col("expression"), pl.col("form").str.to_lowercase()
             hit = pl.any_horizontal(text.str.contains(typed, literal=True) for text in texts)
-            best = run_candidates(run).filter(hit).head(MAX_EQUIVALENTS).select("form", "freq")
-            offered |= {form: freq for form, freq in best.iter_rows() if form not in offered}
-        if len(offered) >= MAX_EQUIVALENTS:
-            break
-    return list(offered.items())[:MAX_EQUIVALENTS]
+            # The best candidates come first, and usually hold enough.
+            for part in run_candidates(run).select("expression", "form", "freq").iter_slices(10**5):
+                for _key, form, freq in part.filter(hit).head(MAX_EQUIVALENTS).iter_rows():
+                    offered.setdefault(form, freq)
+                if len(offered) >= MAX_EQUIVALENTS:
+                    return list(offered.items())[:MAX_EQUIVALENTS]
+    return list(offered.items())

@@ -1,9 +1,11 @@
 """Making, comparing and publishing releases."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+import polars as pl
 from django.db import connection
 from django.db.models import QuerySet, Value
 from django.http import Http404
@@ -17,7 +19,7 @@ from lexicon.entries.differences import Difference, differences
 from lexicon.entries.validation import one_line, statuses_named
 from lexicon.models import Entry, Mention, Release, ReleasedEntry, Revision
 from lexicon.services.blindness import entries_seen
-from lexicon.services.finding import entries_visible
+from lexicon.services.outline import entries_outline, table_of
 from lexicon.services.settings import described, header_of
 from lexicon.services.storage import writing
 from lexicon.services.votes import agreement_figures
@@ -26,6 +28,8 @@ from workspace.models import Ability, Member
 from workspace.validation import save_valid
 
 LATEST = "latest"
+READ_AT_ONCE = 1_000
+_OUTLINED = pl.Schema({"uid": pl.String, "sort_key": pl.Binary, "revision": pl.Int64})
 
 
 class Changed(NamedTuple):
@@ -144,23 +148,35 @@ def release_publish(*, by: Member, release: Release, published: bool) -> Release
 
 def release_changes(*, by: Member, before: Release, after: Release | None) -> list[Changed]:
     """The entries that differ, in alphabetical order. With no `after`: in the approved entries."""
-    later: QuerySet[Any] = entries_visible(by).filter(status="approved")
-    if after:
-        later = released_entries(by=by, release=after)
-    earlier = released_entries(by=by, release=before)
-
-    def only_in(rows: QuerySet[Any], others: QuerySet[Any]) -> dict[str, tuple[bytes, int, str]]:
-        own = rows.exclude(revision__in=others.values("revision"))
-        found = own.values_list("uid", "sort_key", "revision", "revision__json")
-        return {uid: (bytes(key), pk, json) for uid, key, pk, json in found.iterator()}
-
-    old, new = only_in(earlier, later), only_in(later, earlier)
-    absent = (b"", None, "")
-    return sorted(
-        Changed(key, uid, old.get(uid, absent)[1], new.get(uid, absent)[1])
-        for uid, (key, _pk, _json) in (old | new).items()
-        if old.get(uid, absent)[2] != new.get(uid, absent)[2]
+    for release in filter(None, (before, after)):
+        released_entries(by=by, release=release)
+    earlier, same = _outline(before, before.created_at)
+    later = (
+        _outline(after, after.created_at)[0]
+        if after
+        else entries_outline(by).filter(status="approved")
     )
+    rows = (
+        earlier.join(later.select(_OUTLINED.names()), on="uid", how="full", coalesce=True)
+        .select(pl.coalesce("sort_key_right", "sort_key"), "uid", "revision", "revision_right")
+        .filter(pl.col("revision").ne_missing(pl.col("revision_right")))
+        .sort("sort_key_right")
+    )
+    changes = list(map(Changed._make, rows.iter_rows()))
+    # Assigning an entry, or taking an edit back, makes a revision that says the same.
+    unknown = [(old, new) for _key, _uid, old, new in changes if old and new and new not in same]
+    for start in range(0, len(unknown), READ_AT_ONCE):
+        pairs = unknown[start : start + READ_AT_ONCE]
+        revisions = Revision.objects.filter(pk__in=[pk for pair in pairs for pk in pair])
+        said = dict(revisions.values_list("pk", "json"))
+        same.update((new, said[old] == said[new]) for old, new in pairs)
+    return [each for each in changes if not same.get(each.after)]
+
+
+@lru_cache(maxsize=4)
+def _outline(release: Release, version: Hashable) -> tuple[pl.DataFrame, dict[int | None, bool]]:
+    """The release's rows, and for the other revisions met so far, whether they say the same."""
+    return table_of(release.entries.values_list(*_OUTLINED), _OUTLINED), {}
 
 
 def compared(changes: Sequence[Changed], shown: Sequence[Changed]) -> list[Comparison]:
@@ -184,8 +200,8 @@ def compared(changes: Sequence[Changed], shown: Sequence[Changed]) -> list[Compa
 
 def _successors_among(revisions: list[int]) -> dict[str, str]:
     heirs: dict[str, str] = {}
-    for start in range(0, len(revisions), 5_000):
-        rows = Revision.objects.filter(pk__in=revisions[start : start + 5_000])
+    for start in range(0, len(revisions), READ_AT_ONCE):
+        rows = Revision.objects.filter(pk__in=revisions[start : start + READ_AT_ONCE])
         for row in rows.filter(json__contains='"merged_ids":["'):
             heirs |= dict.fromkeys(row.document.merged_ids, row.uid)
     return heirs

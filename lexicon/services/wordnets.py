@@ -25,6 +25,7 @@ from workspace.files import remove, staged
 from workspace.jobs import job_kind, job_start, jobs_visible
 from workspace.models import Ability, Job, Member
 from workspace.progress import Progress
+from workspace.uploads import upload_keep
 
 BATCH = 2_000
 MAX_SUGGESTIONS = 20
@@ -49,8 +50,8 @@ def wordnet_load(*, by: Member, file: UploadedFile) -> Job:
     arguments = {"upload": uuid.uuid4().hex, "name": one_line(file.name or "wordnet")}
     path = by.project.folder / "wordnets" / arguments["upload"]
     path.parent.mkdir(parents=True, exist_ok=True)
-    with staged(path) as draft, draft.open("wb") as stream:
-        stream.writelines(file.chunks())
+    with staged(path) as draft:
+        upload_keep(file, draft)
     title = _("Loading %s") % arguments["name"]
     return job_start(load, project=by.project, title=title, user=by.user, arguments=arguments)
 

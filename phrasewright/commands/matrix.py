@@ -8,6 +8,7 @@ Example: phrasewright matrix candidates.tsv --pattern "make N" --pattern "take N
 import argparse
 import json
 from pathlib import Path
+from typing import Any
 
 from phrasewright.terminal import add_output_option, output
 
@@ -29,12 +30,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from acquisition.candidate_files.reading import read_candidates
-    from acquisition.collocations.matrix import matrix_table, variation_matrix
+    from acquisition.collocations.matrix import matrix_cells, matrix_table, variation_matrix
     from workspace.tables import CONTENT_TYPES, write_table
 
-    given = {name: getattr(args, name) for name in ("columns", "slot", "counts", "accepted")}
-    options = {name: value for name, value in given.items() if value is not None}
-    matrix = variation_matrix(read_candidates(args.candidates), patterns=args.pattern, **options)
+    def given(*names: str) -> dict[str, Any]:
+        return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
+
+    cells = matrix_cells(read_candidates(args.candidates), **given("slot", "counts"))
+    matrix = variation_matrix(cells, patterns=args.pattern, **given("columns", "accepted"))
     suffix = args.output.suffix.lower()[1:] if args.output else ""
     with output(args.output) as stream:
         if args.json:

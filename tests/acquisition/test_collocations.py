@@ -9,7 +9,7 @@ import pytest
 
 from acquisition.collocations import xtract as xtract_module
 from acquisition.collocations.content_words import is_content
-from acquisition.collocations.matrix import variation_matrix
+from acquisition.collocations.matrix import matrix_cells, variation_matrix
 from acquisition.collocations.ncvalue import nc_value
 from acquisition.collocations.sketch import word_sketch
 from acquisition.collocations.xtract import strong, typical_offsets, xtract
@@ -195,7 +195,7 @@ FEELINGS = pl.DataFrame(
 
 
 def test_matrix_of_the_published_row():
-    matrix = variation_matrix(FEELINGS)
+    matrix = variation_matrix(matrix_cells(FEELINGS))
     conscience, fear, pity = matrix.nouns[:]
     assert (conscience["preferred"], conscience["accepted"]) == (["ter N de"], 4)
     assert conscience["entropy"] == pytest.approx(0.02705201)
@@ -216,7 +216,7 @@ def test_matrix_command_takes_named_patterns(tmp_path, capsys):
     main(["matrix", str(path), "--columns", "1"])
     assert capsys.readouterr().out.splitlines()[2] == "medo\t5\t5\tter N de\t1\tyes\t0.0"
     with pytest.raises(InputError, match="needs one N"):
-        variation_matrix(FEELINGS, patterns=["ter de"])
+        variation_matrix(matrix_cells(FEELINGS), patterns=["ter de"])
 
 
 @pytest.mark.parametrize("columns", [None, ["word", "lemma", "upos"], ["word", "lemma"]])
