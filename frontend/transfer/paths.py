@@ -36,7 +36,7 @@ CARRIED: dict[str, list[type[Model]]] = {
 }
 # What is made again when needed, what only an unfinished job needs, and file managers' notes.
 LEFT_OUT = re.compile(
-    r"(suggestions|taggers|selections|wordnets|count-tables/\d+/files)/.+"
+    r"(pasted|suggestions|taggers|selections|wordnets|count-tables/\d+/files)/.+"
     r"|runs/\d+/ranker/(?!(ranker|borrowed)\.json$).+"
     r"|(runs/\d+/)?studies/\d+\.uploads/.+"
     r"|(.*/)?(\.[^/]*|Thumbs\.db|desktop\.ini)"
