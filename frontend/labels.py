@@ -30,6 +30,7 @@ _TABLES = (
     (PRESETS, MEASURES, METHODS, MODES, SORTS, RELATIONS, NEIGHBOURS),
     (CORPUS_FORMATS, VERTICAL_ROLES, CANDIDATE_FORMATS, FORMATS, DESTINATIONS),
     (RULES, TEMPLATES, wording.FIGURES, wording.BANDS, wording.REASONS),
+    (wording.HEADLINES, list(wording.BANDS), wording.PROVISIONAL, wording.CONSTANT),
     (catalogue.METHODS, catalogue.TOOLS, catalogue.COLUMNS, catalogue.COMPOSITIONS),
     (PARTS_OF_SPEECH, shape.STATUSES, shape.POLARITIES, Job.State.labels),
     [get_args(kind) for kind in (shape.TermStatus, shape.LinkKind, shape.RelationType)],

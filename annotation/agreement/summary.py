@@ -139,11 +139,11 @@ def _headline(summary: Summary, scale: bool) -> Summary:
     items, interval = summary["items"], None
     if len(summary["annotators"]) == 2:
         pair = summary["pairs"][0]
-        name = "Cohen’s κ, linear weights" if scale else "Cohen’s κ"
+        name = wording.HEADLINES[scale][0]
         value = pair["weighted_kappa_linear" if scale else "cohen_kappa"]
         interval = pair["interval_linear" if scale else "interval"]
     else:
-        name = "Krippendorff’s α, ordinal" if scale else "Krippendorff’s α"
+        name = wording.HEADLINES[scale][1]
         value = summary["krippendorff_alpha_ordinal" if scale else "krippendorff_alpha"]
     return {
         "name": name,

@@ -1,6 +1,9 @@
 """What the figures mean, in plain words."""
 
 PROVISIONAL_BELOW = 30
+PROVISIONAL = (
+    f"Provisional: with fewer than {PROVISIONAL_BELOW} shared items it can still swing widely."
+)
 NO_OVERLAP = "no overlap"
 ONE_LABEL = "one label only"
 CONSTANT = (
@@ -21,6 +24,11 @@ BANDS = {
     "substantial": (0.80, "The labels are mostly reproducible. Many studies ask for 0.70 or more."),
     "almost perfect": (1.0, "Another team with these guidelines should get much the same labels."),
 }
+# For two annotators and for more; then the same where the labels form a scale.
+HEADLINES = (
+    ("Cohen’s κ", "Krippendorff’s α"),
+    ("Cohen’s κ, linear weights", "Krippendorff’s α, ordinal"),
+)
 FIGURES = {
     "observed_agreement": ("Observed agreement", "How often two answers on an item are the same."),
     "fleiss_kappa": ("Fleiss’ κ", "Agreement beyond chance for the whole team."),
@@ -47,11 +55,8 @@ def band(value: float | None, items: int) -> str | None:
 def meaning(value: float | None, items: int, reason: str | None) -> str:
     if reason:
         return REASONS[reason]
-    if name := band(value, items):
-        return BANDS[name][1]
-    return (
-        f"Provisional: with fewer than {PROVISIONAL_BELOW} shared items it can still swing widely."
-    )
+    name = band(value, items)
+    return BANDS[name][1] if name else PROVISIONAL
 
 
 def figure(value: float | None, places: int = 2) -> str:

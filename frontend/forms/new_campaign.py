@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from acquisition.services.candidates import run_measures
@@ -153,7 +154,10 @@ class CampaignForm(TeamForm, SourceForm):
         required=False,
         choices=[
             ("", _("As the scheme suggests")),
-            *((name, f"{rule.title}. {rule.description}") for name, rule in RULES.items()),
+            *(
+                (name, format_lazy("{}. {}", _(rule.title), _(rule.description)))
+                for name, rule in RULES.items()
+            ),
         ],
     )
     cutoff = forms.FloatField(

@@ -14,12 +14,12 @@ export class Session {
     const name = `session:${config.campaign}:${config.round}:${config.username}`;
     const kept = JSON.parse(sessionStorage.getItem(name)) ?? { steps: [], drafts: [] };
     this.steps = kept.steps;
-    for (const { item, comment, flag } of kept.drafts) {
-      Object.assign(feed.items.find((other) => other.item === item) ?? {}, { comment, flag });
+    for (const { item, comment, flag, draft } of kept.drafts) {
+      Object.assign(feed.items.find((other) => other.item === item) ?? {}, { comment, flag, draft });
     }
     if (config.revising) feed.putBack(config.revising);
     addEventListener("pagehide", () => {
-      const drafts = feed.items.filter((item) => item.comment || item.flag);
+      const drafts = feed.items.filter((item) => item.comment || item.flag || item.draft);
       sessionStorage.setItem(name, JSON.stringify({ steps: this.steps, drafts }));
     });
   }
