@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from acquisition.corpus import layout
-from acquisition.corpus.arrays import changes, run_lengths, tally, translate
+from acquisition.corpus.arrays import changes, run_lengths, tally
 from acquisition.corpus.index import Corpus, is_index
 from acquisition.corpus.keys import normalised
 from acquisition.corpus.tokens import LAYERS, MAX_SENTENCE_WORDS, Block
+from acquisition.corpus.vocabulary import Vocabulary
 from acquisition.languages import get_language
 from acquisition.threads import in_threads
 from workspace.errors import InputError
@@ -43,45 +45,9 @@ def build_index(
     return Corpus.open(folder)
 
 
-class _Vocabulary:
-    """Numbers a layer's values in order of first appearance."""
-
-    def __init__(self) -> None:
-        # Polars numbers the values of a Categorical, for as long as one series of that type lives.
-        self._known = [pl.Series([""], dtype=pl.Categorical(pl.Categories.random()))]
-        self._size = layout.FIRST_VALUE
-        self._string_type = pl.Categorical(pl.Categories.random())
-        self._sample = pl.Series(dtype=self._string_type)
-        self._code_of = np.zeros(0, np.uint32)  # for the numbers of the sample's type
-
-    def values(self) -> pl.Series:
-        return pl.concat([pl.Series([""]), pl.concat(self._known).cast(pl.String)], rechunk=True)
-
-    def encode(self, values: pl.Series) -> np.ndarray:
-        if not isinstance(values.dtype, pl.Categorical):
-            values = values.cast(pl.String).cast(self._string_type)
-        if values.dtype != self._sample.dtype:
-            self._code_of = np.zeros(0, np.uint32)
-        if values.null_count():
-            values = values.fill_null("")
-        self._sample, numbers = values[:1], values.to_physical().to_numpy()
-        if (largest := int(numbers.max())) >= len(self._code_of):
-            self._code_of = np.pad(self._code_of, (0, 2 * largest - len(self._code_of) + 1))
-        codes = translate(self._code_of, numbers)
-        if len(unseen := np.flatnonzero(codes == 0)):
-            first = unseen[np.sort(np.unique(numbers[unseen], return_index=True)[1])]
-            texts = values.gather(first).cast(pl.String).str.normalize("NFC").rechunk()
-            self._code_of[numbers[first]] = self._number(texts)
-            codes[unseen] = self._code_of[numbers[unseen]]
-        return codes
-
-    def _number(self, texts: pl.Series) -> np.ndarray:
-        known = texts.cast(self._known[0].dtype)
-        codes = known.to_physical().to_numpy() + layout.MISSING
-        distinct, rows = np.unique(codes, return_index=True)
-        self._known.append(known.gather(rows[distinct >= self._size]))
-        self._size += len(self._known[-1])
-        return codes
+def _filled(column: pl.Series, default: int) -> np.ndarray:
+    # Even with nothing to fill, `fill_null` waits for one of polars' threads.
+    return (column.fill_null(default) if column.null_count() else column).to_numpy()
 
 
 class _Column:
@@ -97,7 +63,7 @@ class _Column:
                 np.fromfile(self.path, self.dtype).astype(needed).tofile(self.path)
             self.dtype = needed
         laid_out = np.zeros(len(is_word), self.dtype)
-        laid_out[is_word] = values
+        laid_out[is_word] = values.astype(self.dtype, copy=False)
         self.pad(start)
         with self.path.open("ab") as file:
             file.write(laid_out.data)
@@ -115,7 +81,7 @@ class _Builder:
     def __init__(self, folder: Path, wanted: Collection[str] | None, shard_words: int) -> None:
         self.folder, self.shard_words = folder, shard_words
         self.wanted = {*LAYERS, "head", "space_after"} if wanted is None else {*wanted}
-        self.vocabularies: dict[str, _Vocabulary] = {}
+        self.vocabularies: dict[str, Vocabulary] = {}
         self.columns: dict[str, _Column] = {}
         self.sentences: list[pl.DataFrame] = []
         self.documents: list[tuple[str, int]] = []  # the name and first sentence of each
@@ -126,7 +92,7 @@ class _Builder:
         firsts = np.flatnonzero(changes(block["sentence"].to_numpy()))
         lengths = run_lengths(firsts, block.height)
         self._note_documents(block, firsts)
-        lines = block["line"].fill_null(0).to_numpy()[firsts] if "line" in block else 0 * firsts
+        lines = _filled(block["line"], 0)[firsts] if "line" in block else 0 * firsts
         if lengths.max() > MAX_SENTENCE_WORDS:
             cause = f"a sentence has more than {MAX_SENTENCE_WORDS:,} words; split it"
             raise InputError(cause, self.documents[-1][0])
@@ -150,8 +116,8 @@ class _Builder:
         else:
             each = names.gather(firsts) if len(names) > 1 else names
             new = each.ne_missing(each.shift()).scatter(0, True).arg_true().to_numpy()
-        names = names.gather(firsts[new]).cast(pl.String).fill_null("")
-        for name, sentence in zip(names, new.tolist(), strict=True):
+        texts = [name or "" for name in names.gather(firsts[new]).to_list()]
+        for name, sentence in zip(texts, new.tolist(), strict=True):
             if sentence or not self.documents or name != self.documents[-1][0]:
                 self.documents.append((name, self.count + sentence))
 
@@ -170,7 +136,7 @@ class _Builder:
             self.has_lemmas |= "lemma" in given
             values["lemma"] = self._lemmas(block, "lemma" in given)
         if "head" in self.wanted & given:
-            heads = block["head"].fill_null(0).to_numpy()
+            heads = _filled(block["head"], 0)
             numbers = np.arange(1, block.height + 1, dtype=np.int32)
             numbers -= firsts.astype(np.int32).repeat(lengths)
             inside = (heads > 0) & (heads <= lengths.astype(np.int32).repeat(lengths))
@@ -179,7 +145,7 @@ class _Builder:
         if "space_after" in self.wanted and given & {"space_after", "surface"}:
             spacing = np.zeros(block.height, np.uint8)
             if "space_after" in given:
-                spacing[~block["space_after"].fill_null(True).to_numpy()] = layout.NO_SPACE_AFTER
+                spacing[~_filled(block["space_after"], True)] = layout.NO_SPACE_AFTER
             if "surface" in given:
                 rows = block["surface"].is_not_null().arg_true().to_numpy()
                 codes = self._encode("surface", block["surface"].gather(rows))
@@ -191,7 +157,7 @@ class _Builder:
 
     def _encode(self, layer: str, values: pl.Series) -> np.ndarray:
         if layer not in self.vocabularies:
-            self.vocabularies[layer] = _Vocabulary()
+            self.vocabularies[layer] = Vocabulary(values)
         return self.vocabularies[layer].encode(values)
 
     def _lemmas(self, block: Block, given: bool) -> np.ndarray:
@@ -214,11 +180,14 @@ class _Builder:
         starts = sentences["start"].to_numpy()
         for column in self.columns.values():
             column.pad(self.size)
-        list(
-            in_threads(
-                lambda name: self._finish_layer(name, starts, language), [*self.vocabularies]
-            )
-        )
+        values = {layer: vocabulary.values() for layer, vocabulary in self.vocabularies.items()}
+        jobs = [partial(self._counts, layer, len(values[layer]), starts) for layer in values]
+        jobs.insert(0, partial(self._keys, values.get("lemma"), language))
+        keys, *counts = in_threads(lambda job: job(), jobs)
+        for layer, count in zip(values, counts, strict=True):
+            table = {"value": values[layer], "count": count}
+            table |= {"key": keys} if layer == "lemma" else {}
+            pl.DataFrame(table).write_ipc(self.folder / f"{layer}.arrow")
         layers = [name for name in LAYERS if name in self.columns]
         if not self.has_lemmas and "lemma" in layers:
             layers.remove("lemma")
@@ -236,20 +205,21 @@ class _Builder:
         )
         (self.folder / layout.MANIFEST).write_text(json.dumps(manifest, indent=1))
 
-    def _finish_layer(self, layer: str, starts: np.ndarray, language: str) -> None:
+    def _keys(self, lemmas: pl.Series | None, language: str) -> np.ndarray:
+        if lemmas is None:
+            return np.zeros(0)
+        keys, key_of = normalised(lemmas, get_language(language))
+        keys.to_frame("value").write_ipc(self.folder / "keys.arrow")
+        return key_of
+
+    def _counts(self, layer: str, size: int, starts: np.ndarray) -> np.ndarray:
         column = self.columns[layer]
-        values = self.vocabularies.pop(layer).values()
         codes = np.memmap(column.path, column.dtype, "r+")
-        counts = tally(codes, len(values))
+        counts = tally(codes, size)
         if layer != "surface" and (padded := counts[layout.BOUNDARY] - self.count - 1):
             # Some blocks lacked the layer, and their words must not pass for boundaries.
             codes[codes == layout.BOUNDARY] = layout.MISSING
             codes[starts - 1] = codes[-1] = layout.BOUNDARY
             counts[layout.MISSING] += padded
         counts[layout.BOUNDARY] = 0
-        vocabulary = pl.DataFrame({"value": values, "count": counts})
-        if layer == "lemma":
-            keys, key_of = normalised(values, get_language(language))
-            keys.to_frame("value").write_ipc(self.folder / "keys.arrow")
-            vocabulary = vocabulary.with_columns(key=key_of)
-        vocabulary.write_ipc(self.folder / f"{layer}.arrow")
+        return counts

@@ -18,7 +18,8 @@ from acquisition.readers.fields import PADDING
 from acquisition.threads import in_threads
 from workspace.errors import InputError
 
-CHUNK_BYTES = 8 << 20
+CHUNK_BYTES = 12 << 20
+READ_BYTES = 1 << 19
 MAX_SENTENCE_BYTES = 32 << 20
 STANDARD_FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 
@@ -33,30 +34,33 @@ def read_conllu(
 
     If `columns` has "lemma" but not "word", the lemmas stand in for the forms.
     """
-    opening = stream.read(CHUNK_BYTES).removeprefix(BOM_UTF8)
-    reads: Iterator[bytes] = chain([opening], iter(lambda: stream.read(CHUNK_BYTES), b""))
+    opening = stream.read(READ_BYTES).removeprefix(BOM_UTF8)
+    reads: Iterator[bytes] = chain([opening], iter(lambda: stream.read(READ_BYTES), b""))
     if b"\n" not in opening:
         opening, reads = opening.replace(b"\r", b"\n"), (r.replace(b"\r", b"\n") for r in reads)
     parser = ChunkParser(_fields(opening, name), columns)
-    lines, document = 0, name
+    first_line, document = 1, name
     try:
         for chunk in in_threads(parser.parse, _chunks(reads)):
-            names = [document, *(new or f"{name}, line {lines + at}" for at, new in chunk.newdocs)]
+            names = [
+                document,
+                *(new or f"{name}, line {first_line + at}" for at, new in chunk.newdocs),
+            ]
             if len(chunk.word_lines):
                 documents = pl.Series(names).cast(pl.Categorical(pl.Categories.random()))
                 starts = np.searchsorted(chunk.word_lines, [0, *(at for at, _ in chunk.newdocs)])
                 sizes = np.diff(starts, append=len(chunk.word_lines))
                 owners = np.arange(len(names), dtype=np.uint32).repeat(sizes)
                 place = {
-                    "line": chunk.word_lines + lines,
+                    "line": chunk.word_lines + first_line,
                     "document": documents.gather(owners)
                     if chunk.newdocs
                     else documents.new_from_index(0, len(owners)),
                 }
                 yield pl.DataFrame(chunk.columns | place)
-            lines, document = lines + chunk.lines, names[-1]
+            first_line, document = first_line + chunk.lines, names[-1]
     except InputError as error:
-        raise InputError(error.cause, name, error.line and lines + error.line) from None
+        raise InputError(error.cause, name, error.line and first_line - 1 + error.line) from None
 
 
 def _fields(opening: bytes, name: str) -> tuple[str, ...]:
@@ -74,10 +78,11 @@ def _chunks(reads: Iterator[bytes]) -> Iterator[bytes]:
     """Whole sentences, framed for `Lines`."""
     held: list[bytes] = []
     for data in reads:
-        if cut := _last_sentence(data):
-            yield b"".join([b"\n", *held, memoryview(data)[:cut], PADDING])
+        size = sum(map(len, held), len(data))
+        if size >= CHUNK_BYTES and (cut := _last_sentence(data)):
+            yield b"".join([b"\n", *held, data[:cut], PADDING])
             held = [data[cut:]]
-        elif sum(map(len, held)) < MAX_SENTENCE_BYTES:
+        elif size < CHUNK_BYTES + MAX_SENTENCE_BYTES:
             held.append(data)
         else:
             # Parsing what has piled up may well name a more useful cause.

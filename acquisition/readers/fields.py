@@ -1,142 +1,196 @@
 """Tab-separated lines taken apart as arrays, without making a string of each field.
 
 A field is known by its bytes read as 64-bit numbers, so only the first sight of a value costs any
-work in Python. A CSV parser spends most of its time on making and hashing the strings.
+work on text. A CSV parser spends most of its time on making and hashing the strings.
 """
 
-from collections.abc import Callable
-from functools import cache
-from threading import Lock
-from typing import Generic, TypeVar
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from acquisition.corpus.arrays import extend, ranges
+from acquisition.corpus.arrays import changes, extend, ranges
 
 # What must follow the text, so that eight bytes can be read at any place in it.
 PADDING = b" " * 8
+# All that needs every byte is done on this much text at a time, while the processor has it cached.
+SLICE_BYTES = 1 << 20
 
 _TAB, _NEWLINE = 9, 10
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
+_MASKS_BY_DISTANCE = np.append(_MASKS[0], _MASKS)  # from a field's start to the next one's
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
-Bounds = tuple[np.ndarray, np.ndarray]  # where some fields start, and their lengths
-Table = TypeVar("Table", np.ndarray, pl.Series)
+
+class Field(NamedTuple):
+    """One field of some rows."""
+
+    starts: np.ndarray
+    lengths: np.ndarray
+    openings: np.ndarray  # up to eight bytes, as a number
+
+    def only(self, rows: np.ndarray) -> "Field":
+        return Field(*(each.take(rows) for each in self))
 
 
 class Lines:
-    """`data` is a newline, whole lines and PADDING."""
+    """`data` is a newline, whole lines and PADDING. Raises UnicodeError unless it is UTF-8.
 
-    def __init__(self, data: bytes) -> None:
+    The rows are the lines with `width` fields. Of these, all rows' `read` can be asked for, and
+    some rows' `spare`.
+    """
+
+    def __init__(
+        self, data: bytes, width: int, read: Collection[int], spare: Collection[int]
+    ) -> None:
         self.data, self.bytes = data, np.frombuffer(data, np.uint8)
-        self._marks = np.flatnonzero(self.bytes <= _NEWLINE)
-        kinds = self.bytes.take(self._marks)
+        self._eights = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
+        self._read = sorted(read)
+        self._edged = sorted({field + side for field in (*read, *spare) for side in (0, 1)})
+        self.is_row, self.starts, self.initials, self._edges, self._openings = (
+            np.concatenate(pieces, axis=-1) for pieces in zip(*self._slices(width), strict=True)
+        )
+        self.rows = np.flatnonzero(self.is_row)
+
+    def _slices(self, width: int) -> Iterator[tuple[np.ndarray, ...]]:
+        start, last = 0, len(self.data) - len(PADDING) - 1
+        while True:
+            end = self.data.find(b"\n", min(start + SLICE_BYTES, last))
+            yield self._scan(start, end, width)
+            if (start := end) == last:
+                return
+
+    def _scan(self, start: int, end: int, width: int) -> tuple[np.ndarray, ...]:
+        """The lines between two newlines: which are rows, and their starts and first bytes; and
+        where the rows' fields start, and their openings.
+        """
+        text = self.bytes[start : end + 1]
+        if text.max() > 127:
+            _check_utf8(self.data[start:end])
+        [marks] = (text <= _NEWLINE).nonzero()
+        kinds = text.take(marks, mode="wrap")
         if kinds.min() < _TAB:
-            self._marks, kinds = self._marks[kinds >= _TAB], kinds[kinds >= _TAB]
-        self._breaks = np.flatnonzero(kinds == _NEWLINE)
-        self.starts = self._marks.take(self._breaks) + 1  # and the end of the last
-        self.widths = np.diff(self._breaks)  # each line's number of fields
-        self._eights = np.ndarray(len(data) - 7, "V8", data, strides=(1,))
+            marks, kinds = marks[kinds >= _TAB], kinds[kinds >= _TAB]
+        [breaks] = (kinds == _NEWLINE).nonzero()
+        is_row = breaks[1:] - breaks[:-1] == width
+        # Every place is that of the mark before, counted from `start`.
+        lines = marks.take(breaks[:-1], mode="wrap")
+        edges = marks.take(np.add.outer(self._edged, breaks[:-1].compress(is_row)), mode="wrap")
+        openings = np.empty((len(self._read), edges.shape[1]), np.uint64)
+        for row, at in zip(openings, map(self._edged.index, self._read), strict=True):
+            masks = _MASKS_BY_DISTANCE.take(edges[at + 1] - edges[at], mode="clip")
+            np.bitwise_and(self._eights[start + 1 :][edges[at]], masks, out=row)
+        initials = text[1:].take(lines, mode="wrap")
+        starts, edges = (np.add(each, start + 1, dtype=np.int32) for each in (lines, edges))
+        return is_row, starts, initials, edges, openings
 
     def text(self, line: int) -> str:
-        return self.data[self.starts[line] : self.starts[line + 1] - 1].decode()
+        return self.data[self.starts[line] : self.data.find(b"\n", self.starts[line])].decode()
 
-    def fields(self, lines: np.ndarray) -> Callable[[int], Bounds]:
-        """For these lines, a function from a field's number to its bounds."""
-        breaks = self._breaks.take(lines)
+    def bounds(self, number: int) -> tuple[np.ndarray, np.ndarray]:
+        """Where a field starts in each row, and its length."""
+        at = self._edged.index(number)
+        lengths = self._edges[at + 1] - self._edges[at]
+        lengths -= 1
+        return self._edges[at], lengths
 
-        @cache
-        def before(number: int) -> np.ndarray:
-            return self._marks[number:].take(breaks)
+    def openings(self, number: int) -> np.ndarray:
+        return self._openings[self._read.index(number)]
 
-        def bounds(number: int) -> Bounds:
-            starts = before(number) + 1
-            return starts, before(number + 1) - starts
+    def field(self, number: int, rows: np.ndarray | None = None) -> Field:
+        if rows is None:
+            return Field(*self.bounds(number), self.openings(number))
+        at = self._edged.index(number)
+        starts, ends = self._edges[at : at + 2].take(rows, axis=1)
+        lengths = ends - starts - 1
+        return Field(starts, lengths, self.eight(starts) & _MASKS.take(lengths, mode="clip"))
 
-        return bounds
-
-    def texts(self, starts: np.ndarray, lengths: np.ndarray) -> list[str]:
-        """The text of some fields."""
-        with_ends = self.bytes[ranges(starts, lengths + 1)].tobytes()
+    def texts(self, field: Field) -> list[str]:
+        with_ends = self.bytes.take(ranges(field.starts, field.lengths + 1)).tobytes()
         return with_ends.decode().replace("\n", "\t").split("\t")[:-1]
 
     def eight(self, starts: np.ndarray) -> np.ndarray:
         """The eight bytes from each start, as a number."""
-        return self._eights[starts].view("<u8")
+        return self._eights[starts.astype(np.intp, copy=False)]
 
-    def prints(self, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        """A fingerprint of each field, which is exact up to eight bytes."""
-        prints = self.eight(starts)
-        prints &= _MASKS.take(lengths, mode="clip")
-        rows, done = np.flatnonzero(lengths > 8), 8
-        if len(rows):
-            starts, lengths = starts[rows], lengths[rows]
-            prints[rows] = extend(extend(None, prints[rows]), lengths)
-            last = starts + lengths - 8
-            while len(rows):
-                prints[rows] = extend(prints[rows], self.eight(np.minimum(starts + done, last)))
-                going = np.flatnonzero(lengths > (done := done + 8))
-                rows, starts, lengths, last = (
-                    rows[going],
-                    starts[going],
-                    lengths[going],
-                    last[going],
-                )
+    def prints(self, field: Field) -> np.ndarray:
+        """A well-spread fingerprint of each text, which is exact up to eight bytes."""
+        prints = field.openings * _ODD
+        if len(rows := np.flatnonzero(field.lengths > 8)):
+            starts, lengths, openings = field.only(rows)
+            mixed = extend(
+                extend(extend(None, openings), lengths), self.eight(starts + lengths - 8)
+            )
+            if len(long := np.flatnonzero(lengths > 16)):
+                counts = (lengths[long] - 9) >> 3
+                steps = ranges(np.ones_like(counts), counts)
+                middle = extend(None, self.eight(starts[long].repeat(counts) + 8 * steps))
+                mixed[long] += np.add.reduceat(extend(middle, steps), np.cumsum(counts) - counts)
+            prints[rows] = mixed
         return prints
 
-    def find(self, text: bytes) -> np.ndarray:
-        """Where a text of 8 to 16 bytes occurs."""
-        places = np.flatnonzero(self.bytes[: -len(text)] == text[0])
+    def containing(self, number: int, text: bytes) -> np.ndarray:
+        """The rows in which a field contains a text of 8 to 16 bytes."""
+        starts, lengths = self.bounds(number)
+        rows = np.flatnonzero(lengths >= len(text))
+        counts = lengths[rows] - len(text) + 1
+        places = ranges(starts[rows], counts)
+        found = np.flatnonzero(self.bytes.take(places) == text[0])
         for offset in (0, len(text) - 8):
             piece = int.from_bytes(text[offset : offset + 8], "little")
-            places = places[self.eight(places + offset) == piece]
-        return places
+            found = found[self.eight(places[found] + offset) == piece]
+        return rows[np.searchsorted(np.cumsum(counts), found, "right")]
 
 
-class Values(Generic[Table]):
-    """The distinct values of a field, each interpreted once. Threads may share it."""
+def _check_utf8(data: bytes) -> None:
+    try:
+        pl.Series([data]).cast(pl.String)  # the quickest check there is
+    except pl.exceptions.PolarsError:
+        raise UnicodeError from None
 
-    def __init__(self, grow: Callable[[Table, list[str]], Table], table: Table, width: int) -> None:
-        """`grow` adds a row to the table for each new value. `width` is the cache size in bits."""
-        self.table: Table = table
-        self._grow: Callable[[Table, list[str]], Table] = grow
-        self._rows: dict[int, int] = {}
-        self._lock, self._shift = Lock(), np.uint64(64 - width)
-        # A slot belongs to the first value that asks for it. No UTF-8 text is all ones.
-        self._cached_prints = np.full(1 << width, _MASKS[8])
-        self._cached_rows = np.zeros(1 << width, np.uint32)
 
-    def rows(self, lines: Lines, bounds: Bounds) -> np.ndarray:
-        """The row of each field in `table`."""
-        prints = lines.prints(*bounds)
-        slots = prints * _ODD
-        slots >>= self._shift
-        slots = slots.view(np.int64)
-        missed = np.flatnonzero(self._cached_prints.take(slots) != prints)
-        rows = self._cached_rows.take(slots)
-        if len(missed):
-            distinct, first, places = np.unique(
-                prints[missed], return_index=True, return_inverse=True
-            )
-            first = missed[first]
-            with self._lock:
-                found = self._look_up(distinct, lines, bounds[0][first], bounds[1][first])
-                free = np.flatnonzero(self._cached_prints[slots[first]] == _MASKS[8])
-                # The row is written before the print by which another thread will trust it.
-                taken, one_each = np.unique(slots[first[free]], return_index=True)
-                self._cached_rows[taken] = found[free[one_each]]
-                self._cached_prints[taken] = distinct[free[one_each]]
-            rows[missed] = found[places]
-        return rows
+class Values:
+    """Remembers the number that `interpret` gives each text of a field. Threads may share it.
 
-    def _look_up(
-        self, prints: np.ndarray, lines: Lines, starts: np.ndarray, lengths: np.ndarray
-    ) -> np.ndarray:
-        known, before = self._rows, len(self._rows)
-        found = np.array(
-            [known.setdefault(each, len(known)) for each in prints.tolist()], np.uint32
-        )
-        if (new := found >= before).any():
-            self.table = self._grow(self.table, lines.texts(starts[new], lengths[new]))
-        return found
+    A fingerprint's high bits choose a slot, which holds the other bits and the number. One write
+    fills a slot, so no lock is needed. A number too large to fit is asked for again each time.
+    """
+
+    def __init__(self, interpret: Callable[[list[str]], np.ndarray], bits: int = 16) -> None:
+        self._interpret, self._bits = interpret, bits
+        self._slots = np.full(1 << bits, _MASKS[8])
+
+    def numbers(self, lines: Lines, field: Field) -> np.ndarray:
+        prints, unknown = lines.prints(field), len(self._slots) - 1
+        slots = (prints >> 64 - self._bits).view(np.int64)
+        numbers = self._slots.take(slots, mode="wrap")
+        numbers ^= prints << self._bits
+        if len(missed := np.flatnonzero(numbers >= unknown)):
+            missed = missed[np.argsort(prints[missed])]
+            is_first = changes(prints[missed])
+            first = missed[is_first]
+            found = self._interpret(lines.texts(field.only(first)))
+            self._slots[slots[first]] = prints[first] << self._bits | np.minimum(found, unknown)
+            numbers[missed] = found[np.cumsum(is_first) - 1]
+        return numbers.astype(np.uint32)
+
+
+class Texts:
+    """A field's texts as a Categorical. `unset` gives what stands for some: another, or null."""
+
+    def __init__(self, unset: Mapping[str, str | None], bits: int = 16) -> None:
+        # Polars numbers the values of a Categorical, for as long as one series of that type lives.
+        self._unset = pl.Series(list(unset), dtype=pl.Categorical(pl.Categories.random()))
+        self._standing_for = pl.Series(list(unset.values()), dtype=self._unset.dtype)
+        self._values = Values(self._numbers, bits)
+
+    def _numbers(self, texts: list[str]) -> np.ndarray:
+        return pl.Series(texts).cast(self._unset.dtype).to_physical().to_numpy()
+
+    def column(self, lines: Lines, field: Field, kept: np.ndarray | slice = np.s_[:]) -> pl.Series:
+        numbers = self._values.numbers(lines, field)[kept]
+        column = pl.Series(numbers).cat.to(self._unset.dtype)
+        if len(rows := np.flatnonzero(numbers < len(self._unset))):
+            column = column.scatter(rows, self._standing_for.gather(numbers[rows]))
+        return column

@@ -13,7 +13,7 @@ from acquisition.corpus.index import Corpus
 from acquisition.corpus.layout import MANIFEST
 from acquisition.corpus.tokens import blocks_of
 from acquisition.evidence.concordance import View, context, pattern_concordance
-from acquisition.readers import conllu
+from acquisition.readers import conllu, fields
 from tests.corpora import column, index_of, run, sentence
 from tests.support import shared
 from workspace.errors import InputError
@@ -57,6 +57,8 @@ def texts(corpus):
 @pytest.fixture(params=[97, 1 << 20], autouse=True)
 def chunk_size(request, monkeypatch):
     monkeypatch.setattr(conllu, "CHUNK_BYTES", request.param)
+    monkeypatch.setattr(conllu, "READ_BYTES", request.param)
+    monkeypatch.setattr(fields, "SLICE_BYTES", request.param // 3)
 
 
 @pytest.mark.parametrize(
@@ -140,6 +142,31 @@ def test_a_treebank_is_shown_as_its_text_comments(tmp_path, monkeypatch, name):
     data = gzip.decompress(shared(f"data/{name}-ud-test.conllu.gz").read_bytes())
     expected = [line[9:] for line in data.decode().split("\n") if line.startswith("# text = ")]
     assert texts(read(tmp_path, data)) == expected
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_words_that_differ_in_one_byte_stay_apart(tmp_path, monkeypatch, seed):
+    for module, name in [(conllu, "CHUNK_BYTES"), (conllu, "READ_BYTES"), (fields, "SLICE_BYTES")]:
+        monkeypatch.setattr(module, name, 20_000)
+    rng = np.random.default_rng(seed)
+    pieces = ["a", "é", "aaaaaaaa", "aaaaaaab"]
+    words = ["".join(rng.choice(pieces, rng.integers(1, 8))) for _ in range(3000)]
+    lines = (
+        f"{n % 150 + 1}\t{w}\t{w}\tX\t_\t{w}\t{n % 150}\t_\t_\t_\n" for n, w in enumerate(words)
+    )
+    corpus = read(tmp_path, "".join(lines))
+    at = np.flatnonzero(corpus.any_layer)
+    for layer in ("word", "lemma", "feats"):
+        assert corpus.vocabulary(layer).gather(corpus.column(layer)[at]).to_list() == words
+    assert corpus.column("head")[at].tolist() == [-(n % 150 > 0) for n in range(3000)]
+
+
+def test_values_beyond_what_the_cache_holds_keep_their_numbers():
+    numbers = np.random.default_rng(0).integers(0, 40, 500)
+    lines = fields.Lines(b"\n" + b"%d\n" * 500 % tuple(numbers) + fields.PADDING, 1, [0], [])
+    cached = fields.Values(lambda texts: np.array(texts, np.uint32), bits=3)
+    for _ in range(2):
+        assert cached.numbers(lines, lines.field(0)).tolist() == numbers.tolist()
 
 
 def test_blocks_may_differ_in_layers_and_outgrow_a_column(tmp_path):
