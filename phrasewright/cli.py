@@ -38,6 +38,7 @@ def build_parser(names: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> None:
     argv = sys.argv[1:] if argv is None else argv
+    _tune_process()
     # Loading only the command asked for keeps the others' libraries out of its start-up time.
     wanted = [name for name in argv[:1] if name in COMMANDS]
     # Imports make many objects and no garbage, so the collector need never look at them.
@@ -58,6 +59,14 @@ def main(argv: Sequence[str] | None = None) -> None:
         _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+
+
+def _tune_process() -> None:
+    # OpenBLAS's threads would spin for a tenth of a second after NumPy loads.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    # Once it has freed a block this large, glibc reuses smaller ones and stops asking the kernel
+    # for fresh pages for every array (see M_MMAP_THRESHOLD in mallopt(3)).
+    bytes(31 << 20)
 
 
 def _refuse(message: str) -> None:

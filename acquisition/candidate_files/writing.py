@@ -43,6 +43,14 @@ def _delimited(separator: str) -> Writer:
     return write
 
 
+def write_keys(candidates: pl.DataFrame) -> Iterator[bytes]:
+    """TSV for scripts, which join on its keys: only those that could run are altered."""
+    from workspace.tables.formulas import guard_runnable
+
+    texts = [guard_runnable(column) for column in candidates.select(pl.col(pl.String))]
+    return _chunks(candidates.with_columns(texts), "\t")
+
+
 def _chunks(
     frame: pl.DataFrame, separator: str, header: bool = True, bom: bool = False, quoted: bool = True
 ) -> Iterator[bytes]:

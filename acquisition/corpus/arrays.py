@@ -31,7 +31,14 @@ def run_lengths(starts: np.ndarray, total: int) -> np.ndarray:
 
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The numbers of each range, one range after another."""
-    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    numbers = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    numbers += np.arange(len(numbers))
+    return numbers
+
+
+def of_groups(values: np.ndarray, sizes: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """Of values that come in groups of these sizes, those of the groups kept."""
+    return values.take(ranges((np.cumsum(sizes) - sizes)[kept], sizes[kept]), mode="wrap")
 
 
 def tally(codes: np.ndarray, size: int) -> np.ndarray:
@@ -41,6 +48,11 @@ def tally(codes: np.ndarray, size: int) -> np.ndarray:
     for start in range(0, len(codes), step):
         counts += np.bincount(codes[start : start + step], minlength=size)
     return counts
+
+
+def gather(column: np.ndarray, at: np.ndarray | slice) -> np.ndarray:
+    """`column[at]`, by the quicker way for an array of places."""
+    return column[at] if isinstance(at, slice) else column.take(at)
 
 
 def translate(table: np.ndarray, codes: np.ndarray) -> np.ndarray:
@@ -83,7 +95,8 @@ def group(
         for values, size in columns[taken:]:
             if used + bits(size) + row_bits > 64:
                 break
-            packed <<= np.uint64(bits(size))
+            if used:
+                packed <<= np.uint64(bits(size))
             np.bitwise_or(
                 packed,
                 values if rows is None else values[rows],
@@ -101,11 +114,9 @@ def group(
         packed <<= np.uint64(row_bits)
         packed |= np.arange(len(packed), dtype=np.uint64)
         packed.sort()
-        starts = np.flatnonzero(changes(packed >> np.uint64(row_bits)))
-        sizes = run_lengths(starts, len(packed))
+        starts, sizes = _runs(packed >> np.uint64(row_bits), at_least)
         if at_least > 1:
-            large = sizes >= at_least
-            packed, sizes = packed.compress(large.repeat(sizes)), sizes.compress(large)
+            packed = packed.take(ranges(starts, sizes), mode="wrap")
         packed &= np.uint64((1 << row_bits) - 1)
         order = packed.view(np.int64)
         rows = order if rows is None else rows[order]
@@ -113,6 +124,18 @@ def group(
             return rows, sizes
         # The columns so far shrink to their group's number, which leaves room for more.
         packed, used = np.arange(len(sizes), dtype=np.uint64).repeat(sizes), bits(len(sizes))
+
+
+def _runs(ordered: np.ndarray, at_least: int) -> tuple[np.ndarray, np.ndarray]:
+    """Where the runs of at least so many equal values start, and their lengths."""
+    skipped = min(at_least - 1, len(ordered))
+    edges = np.append(changes(ordered), True)
+    if not skipped:
+        starts = np.flatnonzero(edges[:-1])
+        return starts, run_lengths(starts, len(ordered))
+    reaches = ordered[skipped:] == ordered[:-skipped]
+    starts = np.flatnonzero(reaches & edges[: len(reaches)])
+    return starts, np.flatnonzero(reaches & edges[skipped + 1 :]) - starts + at_least
 
 
 def fingerprint(columns: Iterable[np.ndarray]) -> np.ndarray:

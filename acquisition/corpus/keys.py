@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from acquisition.corpus import layout
-from acquisition.corpus.arrays import tally, translate
+from acquisition.corpus.arrays import gather, tally, translate
 from acquisition.languages import Language, get_language
 
 if TYPE_CHECKING:
@@ -35,8 +35,11 @@ def distinct(values: pl.Series) -> tuple[pl.Series, np.ndarray]:
 
 def normalised(vocabulary: pl.Series, language: Language) -> tuple[pl.Series, np.ndarray]:
     """A vocabulary with letter case folded away, and the new code for each old one."""
-    values = vocabulary[layout.FIRST_VALUE :].to_frame("value")
-    keys, places = distinct(values.select(language.fold_column(pl.col("value"))).to_series())
+    values = vocabulary[layout.FIRST_VALUE :]
+    # Most words are plain small letters, which folding leaves as they are.
+    rows = values.str.contains("[^a-z]").arg_true()
+    folded = pl.select(language.fold_column(pl.lit(values.gather(rows)))).to_series()
+    keys, places = distinct(values.scatter(rows, folded))
     reserved = np.arange(layout.FIRST_VALUE, dtype=np.uint32)
     return (
         pl.concat([vocabulary[: layout.FIRST_VALUE], keys], rechunk=True),
@@ -66,7 +69,7 @@ class Keys:
 
     def at(self, positions: np.ndarray | slice) -> np.ndarray:
         """The keys of the words at these positions; 0 at a boundary."""
-        keys = translate(self.value_of, self.corpus.column(self.layer)[positions])
+        keys = translate(self.value_of, gather(self.corpus.column(self.layer), positions))
         if self.tag_layer:
             return keys.astype(np.int64) * self.tags + self.corpus.column(self.tag_layer)[positions]
         return keys

@@ -3,7 +3,7 @@
 import numpy as np
 
 from acquisition.corpus import layout
-from acquisition.corpus.arrays import translate
+from acquisition.corpus.arrays import of_groups, translate
 from acquisition.corpus.keys import Keys
 from acquisition.extraction.ngrams import ngram_levels, part_count
 from acquisition.patterns.matcher import Matches, merge_matches
@@ -13,7 +13,7 @@ from workspace.progress import Progress, unreported
 # Equal fractions divide to equal floats, but a mean of two may be off in its last digit.
 _ROUNDING = 1 + 1e-13
 
-Level = tuple[int, np.ndarray, np.ndarray]
+_Frequent = tuple[int, np.ndarray, np.ndarray]
 
 
 def localmaxs(
@@ -28,12 +28,13 @@ def localmaxs(
     counts = {n: np.zeros(corpus.size, np.uint32) for n in range(2, lengths[1] + 2)}
     word_counts = keys.counts.astype(np.uint32)
 
-    def count(part: int) -> list[Level]:
+    def count(part: int) -> list[_Frequent]:
         levels = []
-        for n, starts, sizes in ngram_levels(keys, (2, lengths[1] + 1), 2, part, parts):
+        for n, first, rows, sizes in ngram_levels(keys, (2, lengths[1] + 1), 2, part, parts):
+            starts = first.take(rows)
             counts[n][starts] = sizes.repeat(sizes)
             if lengths[0] <= n <= lengths[1] and (frequent := sizes >= min_freq).any():
-                kept = starts.compress(frequent.repeat(sizes)).astype(np.uint32)
+                kept = of_groups(starts, sizes, frequent).astype(np.uint32)
                 levels.append((n, kept, sizes[frequent]))
         return levels
 
@@ -46,7 +47,7 @@ def localmaxs(
         products = sum(frequency(i, starts) * frequency(n - i, starts + i) for i in range(1, n))
         return frequency(n, starts) ** 2 * (n - 1) / products
 
-    def select(level: Level) -> Matches:
+    def select(level: _Frequent) -> Matches:
         n, starts, sizes = level[0], level[1].astype(np.int64), level[2]
         offsets = np.cumsum(sizes) - sizes
         around = np.zeros(len(starts))
@@ -59,7 +60,7 @@ def localmaxs(
         if n > 2:
             shorter = np.maximum(glue(n - 1, firsts), glue(n - 1, firsts + 1))
             kept = kept & (own >= shorter) if strict else own > (shorter + longer) / 2 * _ROUNDING
-        return {n: starts[kept.repeat(sizes)] + np.arange(n)[:, None]} if kept.any() else {}
+        return {n: of_groups(starts, sizes, kept) + np.arange(n)[:, None]} if kept.any() else {}
 
     levels = []
     for done, found in enumerate(in_threads(count, range(parts)), 1):

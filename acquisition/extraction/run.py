@@ -56,11 +56,10 @@ def count_part(plan: Plan, part: int, progress: Progress = unreported) -> pl.Dat
     """One of `plan.parts` independent pieces of work, as a frame that can be saved and merged."""
     spec, frames = plan.spec, []
     if spec.ngrams and not spec.method:
-        for n, starts, sizes in ngram_levels(
-            plan.keys, spec.ngrams, plan.min_freq, part, plan.parts
-        ):
+        levels = ngram_levels(plan.keys, spec.ngrams, plan.min_freq, part, plan.parts)
+        for n, first, rows, sizes in levels:
             if len(sizes):
-                found = describe(plan, [starts, *(starts + i for i in range(1, n))], sizes)
+                found = describe(plan, [first, *(first + i for i in range(1, n))], rows, sizes)
                 columns = {"written": found.written[0], "tagged": found.tagged[0], **found.figures}
                 frames.append(pl.DataFrame(columns).with_columns(length=n))
     else:
@@ -88,10 +87,14 @@ def merge_parts(
             found[n] = each if kept.all() else each.only(kept)
     progress(0.4)
     scorer = Scorer(plan, found)
-    jobs: list[Callable[[], Mapping[str, Any]]] = [partial(_texts, plan, scorer), scorer.columns]
-    texts, scores = in_threads(lambda job: job(), jobs)
+    jobs: list[Callable[[], Mapping[str, Any]]] = [
+        partial(_spellings, plan, scorer),
+        partial(_tags, plan, scorer),
+        scorer.columns,
+    ]
+    texts, tags, scores = in_threads(lambda job: job(), jobs)
     progress(0.8)
-    frame = pl.DataFrame({**texts, "freq": scorer.freq, **scores}, nan_to_null=True)
+    frame = pl.DataFrame({**texts, **tags, "freq": scorer.freq, **scores}, nan_to_null=True)
     if plan.forms:
         containers, shares = scorer.nesting.containers()
         rows = pl.Series(containers).set(pl.Series(containers < 0), None)
@@ -106,7 +109,9 @@ def merge_parts(
         frame = frame if plan.forms else frame.drop("identity")
     ascending = plan.sort != "freq" and MEASURES[plan.sort].ascending
     order = {plan.sort: not ascending, "freq": True, "expression": False, "pos": False}
-    return frame.sort(list(order), descending=list(order.values()), nulls_last=True)
+    # Polars sorts several times slower when told where nulls go, even if there are none.
+    has_nulls = frame[plan.sort].has_nulls()
+    return frame.sort(list(order), descending=list(order.values()), nulls_last=has_nulls)
 
 
 def _gathered(plan: Plan, parts: Iterable[pl.DataFrame]) -> Iterator[tuple[int, Found | None]]:
@@ -132,27 +137,28 @@ def _gathered(plan: Plan, parts: Iterable[pl.DataFrame]) -> Iterator[tuple[int, 
     return in_threads(gather, sorted(pieces))
 
 
-def _texts(plan: Plan, scorer: Scorer) -> dict[str, pl.Series]:
+def _column(pieces: Iterable[pl.Series]) -> pl.Series:
+    return pl.concat([pl.Series(dtype=pl.String), *pieces], rechunk=True)
+
+
+def _spellings(plan: Plan, scorer: Scorer) -> dict[str, pl.Series]:
     corpus, keys, found = plan.corpus, plan.keys, scorer.found.values()
-
-    def column(pieces: Iterable[pl.Series]) -> pl.Series:
-        return pl.concat([pl.Series(dtype=pl.String), *pieces], rechunk=True)
-
-    texts = {"expression": column(joined([*map(keys.text, w)]) for w in scorer.words.values())}
+    texts = {"expression": _column(joined([*map(keys.text, w)]) for w in scorer.words.values())}
     if plan.forms or plan.spec.exclude:
         texts["identity"] = texts["expression"]
         if plan.spec.key != "lemma" or plan.spec.keep_case:
             lemmas = corpus.keys()
-            texts["identity"] = column(
+            texts["identity"] = _column(
                 joined([lemmas.text(lemmas.at(row)) for row in each.written]) for each in found
             )
     if plan.forms:
-        texts["form"] = column(spell(corpus, list(each.written)) for each in found)
-    texts["pos"] = pl.repeat("", len(scorer.freq), eager=True)
-    if layer := plan.spec.tags:
-        tags = corpus.vocabulary(layer).replace("", "_")
-        texts["pos"] = column(
-            joined([tags.gather(corpus.column(layer)[row]) for row in each.tagged])
-            for each in found
-        )
+        texts["form"] = _column(spell(corpus, list(each.written)) for each in found)
     return texts
+
+
+def _tags(plan: Plan, scorer: Scorer) -> dict[str, pl.Series]:
+    if not (layer := plan.spec.tags):
+        return {"pos": pl.repeat("", len(scorer.freq), eager=True)}
+    names, codes = plan.corpus.vocabulary(layer).replace("", "_"), plan.corpus.column(layer)
+    found = scorer.found.values()
+    return {"pos": _column(joined([names.gather(codes[at]) for at in f.tagged]) for f in found)}

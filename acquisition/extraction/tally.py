@@ -2,13 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from acquisition.corpus import layout
-from acquisition.corpus.arrays import bits, changes, fingerprint, group, run_lengths, translate
+from acquisition.corpus.arrays import (
+    bits,
+    changes,
+    fingerprint,
+    group,
+    ranges,
+    run_lengths,
+    translate,
+)
 from acquisition.corpus.display import cited_forms, flags, is_capitalised
 from acquisition.corpus.index import Corpus
 from acquisition.extraction.plan import VARIATION, Plan
@@ -53,22 +62,32 @@ def kinds(sizes: np.ndarray, prints: np.ndarray) -> Kinds:
 
 def commonest(sizes: np.ndarray, prints: np.ndarray) -> np.ndarray:
     """For each group, the first row with its commonest value; the lowest value wins a tie."""
-    found = kinds(sizes, prints)
-    ranks = (found.counts << 32) - np.arange(len(found.counts))
-    winners = found.values[-np.maximum.reduceat(ranks, found.firsts) & 0xFFFFFFFF]
-    rows = np.flatnonzero(found.packed == winners.repeat(sizes))
-    return rows[changes(found.packed[rows])]
+    firsts = np.cumsum(sizes) - sizes
+    # Mostly the first row's value has a majority, and then nothing needs sorting.
+    agrees = prints == prints.take(firsts).repeat(sizes)
+    unsure = 2 * np.add.reduceat(agrees.view(np.uint8), firsts, dtype=np.uint32) <= sizes
+    if unsure.any():
+        sizes, rows = sizes[unsure], ranges(firsts[unsure], sizes[unsure])
+        spread = prints.take(rows).astype(np.uint64) << np.uint64(64 - 8 * prints.itemsize)
+        found = kinds(sizes, spread)
+        ranks = (found.counts << 32) - np.arange(len(found.counts))
+        winners = found.values[-np.maximum.reduceat(ranks, found.firsts) & 0xFFFFFFFF]
+        winning = np.flatnonzero(found.packed == winners.repeat(sizes))
+        firsts[unsure] = rows[winning[changes(found.packed[winning])]]
+    return firsts
 
 
 def tag_prints(corpus: Corpus, layer: str, positions: Occurrences) -> np.ndarray:
+    """A position past the corpus's end stands for its last."""
     column, width = corpus.column(layer), bits(len(corpus.vocabulary(layer)))
+    tags = (column.take(each, mode="clip") for each in positions)
     if width * len(positions) > 32:
-        return fingerprint(column[each] for each in positions)
-    packed = np.zeros(len(positions[0]), np.uint32)
-    for each in positions:
+        return fingerprint(tags)
+    packed = np.zeros(len(positions[0]), np.dtype("u2" if width * len(positions) <= 16 else "u4"))
+    for each in tags:
         packed <<= width
-        packed |= column[each]
-    return packed.astype(np.uint64) << np.uint64(32)
+        packed |= each
+    return packed
 
 
 def spelling_prints(corpus: Corpus, positions: Occurrences, lemmas: bool = False) -> np.ndarray:
@@ -93,19 +112,24 @@ def variant_prints(corpus: Corpus, positions: Occurrences) -> np.ndarray:
     return fingerprint(forms + steps)
 
 
-def describe(plan: Plan, positions: Occurrences, sizes: np.ndarray) -> Found:
-    """Sum up occurrences that come candidate by candidate."""
+def describe(plan: Plan, matches: Occurrences, rows: np.ndarray, sizes: np.ndarray) -> Found:
+    """Sum up the `rows` of some matches, which come candidate by candidate."""
     corpus, firsts = plan.corpus, np.cumsum(sizes) - sizes
     figures, written, tagged = {"freq": sizes}, firsts, firsts
+
+    def of(rows: np.ndarray) -> list[np.ndarray]:
+        return [each.take(rows).astype(np.int64, copy=False) for each in matches]
+
+    positions = cache(lambda: of(rows))
     if plan.spec.tags and not plan.spec.by_pos:
-        tagged = commonest(sizes, tag_prints(corpus, plan.spec.tags, positions))
+        tagged = commonest(sizes, tag_prints(corpus, plan.spec.tags, matches).take(rows))
     if plan.forms:
-        written = commonest(sizes, spelling_prints(corpus, positions, plan.spec.key != "lemma"))
-    if not plan.spec.ngrams and len(positions) > 2:
-        apart = np.logical_or.reduce([left + 1 != right for left, right in pairwise(positions)])
+        written = commonest(sizes, spelling_prints(corpus, positions(), plan.spec.key != "lemma"))
+    if not plan.spec.ngrams and len(matches) > 2:
+        apart = np.logical_or.reduce([left + 1 != right for left, right in pairwise(positions())])
         figures["gapped"] = np.logical_or.reduceat(apart, firsts)
     if VARIATION & set(plan.measures):
-        variants = kinds(sizes, variant_prints(corpus, positions))
+        variants = kinds(sizes, variant_prints(corpus, positions()))
         number = run_lengths(variants.firsts, len(variants.counts))
         shares = variants.counts / sizes.repeat(number)
         figures["entropy"] = np.abs(np.add.reduceat(shares * np.log(shares), variants.firsts))
@@ -115,18 +139,14 @@ def describe(plan: Plan, positions: Occurrences, sizes: np.ndarray) -> Found:
     if "documents" in plan.measures:
         starts = corpus.sentence_starts[corpus.documents["sentence"].to_numpy()]
         documents = kinds(
-            sizes, np.searchsorted(starts, positions[0], "right").astype(np.uint64) << 32
+            sizes, np.searchsorted(starts, positions()[0], "right").astype(np.uint64) << 32
         )
         figures["documents"] = run_lengths(documents.firsts, len(documents.counts))
     if len(corpus.members) > 1:
-        members = corpus.member_of(positions[0])
+        members = corpus.member_of(positions()[0])
         for member, (name, _) in enumerate(corpus.members):
             figures[f"freq_{name}"] = np.add.reduceat(members == member, firsts, dtype=np.int64)
-    return Found(
-        np.stack([each[written] for each in positions]),
-        np.stack([each[tagged] for each in positions]),
-        figures,
-    )
+    return Found(np.stack(of(rows[written])), np.stack(of(rows[tagged])), figures)
 
 
 def tally_matches(plan: Plan, matches: np.ndarray) -> Found | None:
@@ -135,4 +155,4 @@ def tally_matches(plan: Plan, matches: np.ndarray) -> Found | None:
     rows, sizes = group([(keys.at(each), keys.size) for each in matches], plan.min_freq)
     if not len(sizes):
         return None
-    return describe(plan, [each[rows].astype(np.int64, copy=False) for each in matches], sizes)
+    return describe(plan, matches, rows, sizes)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from acquisition.corpus import layout
-from acquisition.corpus.arrays import among, ranges
+from acquisition.corpus.arrays import among, gather, ranges
 from acquisition.corpus.index import Corpus
 from acquisition.patterns import syntax as s
 
@@ -69,10 +69,10 @@ class Tester:
         labels = labels or {}
         match condition:
             case s.Value(layer):
-                codes = self.corpus.column(layer)[at]
+                codes = gather(self.corpus.column(layer), at)
                 return among(codes, *self.table(replace(condition, column=None)))
             case s.All(()):
-                return self.corpus.any_layer[at] != layout.BOUNDARY
+                return gather(self.corpus.any_layer, at) != layout.BOUNDARY
             case s.All(conditions):
                 first, *rest = sorted(conditions, key=self.frequency)
                 result = self.words(first, at, labels)
@@ -146,4 +146,4 @@ class Tester:
 
 
 def select(at: Positions, rows: np.ndarray) -> np.ndarray:
-    return rows + at.start if isinstance(at, slice) else at[rows]
+    return rows + at.start if isinstance(at, slice) else at.take(rows)

@@ -95,7 +95,7 @@ def _side_by_side(arrays: list[np.ndarray]) -> np.ndarray:
 def _once(found: np.ndarray) -> np.ndarray:
     """Keep the first match of each set of positions."""
     pair = len(found) == 2
-    ordered = [found.min(axis=0), found.max(axis=0)] if pair else list(np.sort(found, axis=0))
+    ordered = [np.minimum(*found), np.maximum(*found)] if pair else list(np.sort(found, axis=0))
     columns = [ordered[0] - ordered[0].min(), *(later - ordered[0] for later in ordered[1:])]
     rows, sizes = group([(column, int(column.max()) + 1) for column in columns])
     return found.take(rows[np.cumsum(sizes) - sizes], axis=1)

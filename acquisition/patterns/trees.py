@@ -63,15 +63,15 @@ def match_tree(
     bound = {seed: select(region, np.flatnonzero(tester.words(plain[seed], region)))}
     for head, dependent in _outwards(links, bound):
         if dependent in bound:
-            distances = tester.corpus.column("head")[bound[dependent]]
+            distances = tester.corpus.column("head").take(bound[dependent])
             found = bound[dependent] + distances
             rows = np.flatnonzero((distances != 0) & tester.words(plain[head], found))
-            new, found = head, found[rows]
+            new, found = head, found.take(rows)
         else:
             new, (rows, found) = dependent, tester.children(bound[head], plain[dependent])
         budget.step(len(rows) * len(bound) * 8)
         for number, positions in bound.items():
-            bound[number] = positions[rows]
+            bound[number] = positions.take(rows)
         bound[new] = found
 
     labels = {slot.tree.name: bound[n] for n, slot in enumerate(slots) if slot.tree.name}
@@ -83,7 +83,7 @@ def match_tree(
             passed &= tester.words(test, bound[number], labels)
     kept = [number for number, slot in enumerate(slots) if not slot.tree.ignored]
     named = {slot.tree.name: [n] for n, slot in enumerate(slots) if slot.tree.name}
-    return [bound[number][passed] for number in in_order(kept, named, pattern.order)]
+    return [bound[number].compress(passed) for number in in_order(kept, named, pattern.order)]
 
 
 def in_order(kept: list[int], named: dict[str, list[int]], order: tuple[str, ...]) -> list[int]:

@@ -10,19 +10,16 @@ Examples:
 """
 
 import argparse
-import io
 import re
 from contextlib import ExitStack
 from dataclasses import fields
 from pathlib import Path
-from typing import BinaryIO
-
-import polars as pl
 
 from acquisition.candidate_files.writing import (
     CANDIDATE_FORMATS,
     candidate_format,
     write_candidates,
+    write_keys,
 )
 from acquisition.corpus.combined import combine
 from acquisition.extraction.methods import METHODS
@@ -40,10 +37,6 @@ from phrasewright.count_options import add_count_options, with_counts
 from phrasewright.terminal import add_output_option, note, output, progress_bar
 from workspace.errors import InputError
 from workspace.text import decode
-
-ROWS_A_WRITE = 50_000
-# A formula that calls a function or another program. "- the" can do neither.
-_RUNNABLE = r"^\s*(?:[=＝].*\w\s*\(|[-+@＋－＠].*\w\(|[-=+@＝＋－＠].*\|.*!)"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -133,22 +126,13 @@ def run(args: argparse.Namespace) -> None:
                 *first, *(c for c in candidates.columns if c not in first)
             )
         if file_format is CANDIDATE_FORMATS["tsv"]:
-            _write_keys(candidates, stream)
+            stream.writelines(write_keys(candidates))
         else:
             stream.writelines(write_candidates(candidates, file_format, plan.keys))
         if not candidates.height:
             hints = [] if spec.preset else unmatched_values(plan.corpus, plan.patterns)[:3]
             least = f" with a frequency of at least {plan.min_freq}" if plan.min_freq > 1 else ""
             note(" ".join([f"No candidates{least}.", *hints]))
-
-
-def _write_keys(candidates: pl.DataFrame, stream: BinaryIO) -> None:
-    """Scripts join on these keys, so only those that could run in a spreadsheet are altered."""
-    texts = pl.col(pl.String).str.replace(_RUNNABLE, "'${0}")
-    for start in range(0, candidates.height or 1, ROWS_A_WRITE):
-        rows = candidates.slice(start, ROWS_A_WRITE).with_columns(texts)
-        rows.write_csv(buffer := io.BytesIO(), separator="\t", include_header=not start)
-        stream.write(buffer.getbuffer())
 
 
 def _specification(args: argparse.Namespace) -> RunSpec:
