@@ -38,12 +38,13 @@ def compositionality(data: Path, folder: Path, encoder: str) -> None:
     idiomatic, model = votes > 2, load_encoder(encoder)
 
     def show(name: str, scores: np.ndarray) -> None:
-        held_out, whole = (
-            roc_auc_score(idiomatic[1::2], scores[1::2]),
-            roc_auc_score(idiomatic, scores),
+        truth, guesses = idiomatic[1::2], scores[1::2]
+        draws = np.random.default_rng(0).integers(len(truth), size=(500, len(truth)))
+        low, high = np.percentile([roc_auc_score(truth[d], guesses[d]) for d in draws], [2.5, 97.5])
+        print(
+            f"{name}: AUC {roc_auc_score(truth, guesses):.3f} held out ({low:.2f} to {high:.2f}), "
+            f"{roc_auc_score(idiomatic[::2], scores[::2]):.3f} on the other half"
         )
-        clear = roc_auc_score(idiomatic[votes != 2], scores[votes != 2])
-        print(f"{name}: AUC {held_out:.3f} held out, {whole:.3f} on all, {clear:.3f} without ties")
 
     for name in COMPOSITIONS:
         candidates = compounds.to_frame("expression")

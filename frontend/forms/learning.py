@@ -82,7 +82,7 @@ class MeaningForm(forms.Form):
     )
     composition = forms.ChoiceField(
         label=_("Composition"),
-        choices={"": _("FullAdd with the encoder, else Add")} | COMPOSITIONS,
+        choices={"": _("The best for these vectors and this language")} | COMPOSITIONS,
         required=False,
     )
 

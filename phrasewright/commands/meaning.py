@@ -19,7 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     studying.add_corpus_option(parser, "the text to train vectors on and to find paraphrases in")
     parser.add_argument("--encoder", metavar="NAME", help=studying.ENCODER_HELP)
     parser.add_argument(
-        "--composition", choices=COMPOSITIONS, help="default: fulladd with an encoder, else add"
+        "--composition",
+        choices=COMPOSITIONS,
+        help="default: add; with an encoder paraphrase for English, else fulladd",
     )
     parser.add_argument(
         "--about", action="append", metavar="EXPRESSION", help="a candidate to make suggestions for"

@@ -15,6 +15,7 @@ from annotation.learning.interface import Findings, Materials, Subject, Suggesti
 from annotation.learning.meaning.composition import compositionality, cosine
 from annotation.learning.meaning.neighbours import Neighbours, commonest_tags, substitutes
 from annotation.learning.meaning.paraphrases import paraphrases
+from annotation.learning.meaning.rewording import LINKERS, reworded
 from annotation.learning.meaning.vectors import Space, common_words
 from annotation.learning.occurrences import find_occurrences, keys_for, word_codes
 from workspace.errors import InputError
@@ -30,8 +31,6 @@ AT_ONCE = 2_000
 SIMILAR = 10
 SHOWN_SIMILAR = 6
 SHOWN_EXTREMES = 10
-# The words that turn a compound round into a plain phrase: "olive oil", "oil of olive".
-LINKERS = {"en": ("for", "of")}
 
 
 class Batch(NamedTuple):
@@ -71,7 +70,7 @@ def study(materials: Materials, folder: Path, progress: Progress) -> Findings:
     parts = []
     for batch in batches:
         parts.append(_condense(batch, expressions, language))
-        progress(0.1 + 0.7 * sum(len(p[0]) for p in parts) / min(len(expressions), MAX_SCORED))
+        progress(0.1 + 0.4 * sum(len(p[0]) for p in parts) / min(len(expressions), MAX_SCORED))
     if not parts:
         raise InputError(
             f"No candidate of several words occurs {MIN_OCCURRENCES} times, which its vector "
@@ -79,11 +78,11 @@ def study(materials: Materials, folder: Path, progress: Progress) -> Findings:
         )
     rows, x, u, v, by_word = map(np.concatenate, zip(*parts, strict=True))
     # An encoder's phrase is nearly the sum of its words whatever it means, so Add tells little.
-    name = name or ("fulladd" if encoder and len(rows) >= MIN_FOR_FULL_ADD else "add")
+    composed = "fulladd" if encoder and len(rows) >= MIN_FOR_FULL_ADD else "add"
+    name = name or ("paraphrase" if encoder and language.base in LINKERS else composed)
+    scores = compositionality(composed if name == "paraphrase" else name, x, u, v)
     if name == "paraphrase" and encoder:
-        scores = _by_paraphrase(encoder, listed[rows], x, LINKERS[language.base])
-    else:
-        scores = compositionality(name, x, u, v)
+        scores = reworded(encoder, listed[rows], language, scores, stage(progress, 0.5, 0.95))
     columns = {COLUMN: scores} | {
         f"{COLUMN}_{place}": column
         for place, column in enumerate(by_word.T, 1)
@@ -173,20 +172,3 @@ def _condense(batch: Batch, expressions: pl.Series, language: Language) -> tuple
     scores = np.full((len(content), MAX_WORD_COLUMNS), np.nan)
     scores[:, : content.shape[1]] = batch.word_scores[:, :MAX_WORD_COLUMNS]
     return batch.rows, batch.whole, u, v, scores
-
-
-def _by_paraphrase(
-    encoder: Encoder, listed: pl.DataFrame, x: np.ndarray, linkers: tuple[str, ...]
-) -> np.ndarray:
-    """A compound is compositional if it means the same turned round. Others get no score."""
-    is_compound = np.ones(listed.height, bool)
-    if "pos" in listed:
-        nominal = listed["pos"].str.contains(r"^((NOUN|PROPN|ADJ) )+(NOUN|PROPN)$|^$")
-        is_compound = nominal.fill_null(True).to_numpy()
-    split = [text.rpartition(" ") for text in listed["expression"].filter(is_compound)]
-    turned = [
-        encoder.texts([f"{head} {linker} {rest}" for rest, _, head in split]) for linker in linkers
-    ]
-    scores = np.full(listed.height, np.nan)
-    scores[is_compound] = np.max([cosine(x[is_compound], each) for each in turned], axis=0)
-    return scores

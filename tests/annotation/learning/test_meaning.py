@@ -185,3 +185,13 @@ def test_a_probe_reads_the_context_and_reports_its_baseline(command, capfd):
     table = command("probe e --apply q", e=probe_rows(), q=asked)
     assert table["suggestion"].to_list() == ["money", "river"]
     assert "always the commonest label: 0.500" in capfd.readouterr().err
+
+
+def test_by_default_compounds_are_reworded_and_others_join_their_scale(command):
+    listed = "red tape\nsecurity guidelines\nolive oil\n"
+    alone = command("meaning c --language en --composition paraphrase", c=listed)
+    mixed = command("meaning c --language en", c=f"{listed}give up\n")["compositionality"]
+    added = command("meaning c --language en --composition add")["compositionality"]
+    assert mixed[:3].to_list() == pytest.approx(alone["compositionality"].to_list(), abs=1e-3)
+    standard = [(each[3] - each[:3].mean()) / each[:3].std() for each in (mixed, added)]
+    assert standard[0] == pytest.approx(standard[1], rel=0.05)
