@@ -1,15 +1,26 @@
 import re
 
+from django.core.files.base import ContentFile
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from annotation.learning.encoder import SUGGESTED_ENCODER
 from annotation.learning.services.studies import study_start
+from annotation.learning.services.toolbox import toolbox_update
 from annotation.rules.schemes import plain_labels
 from annotation.services.campaigns import Setup, campaign_create
 from annotation.services.judgements import Submission, judgements_submit
 from annotation.services.queue import next_items
 from annotation.services.sources import Source
-from tests.learning_samples import is_good, make_run, parallel_lines
+from tests.learning_samples import (
+    encoder,
+    is_good,
+    make_run,
+    parallel_lines,
+    probe_rows,
+    relation_rows,
+)
+from tests.spans.samples import cupt, uploaded
 
 
 def test_the_ranker_trains_when_its_page_is_opened(team, browse, run_jobs):
@@ -56,3 +67,30 @@ def test_accepted_suggestions_land_in_the_entry_and_in_tbx(team, api, browse, ru
         client.get(f"projects/{project}/export/tbx/?status=approved,draft").streaming_content
     )
     assert re.search(rb'xml:lang="fr".*?<term>essence</term>', tbx, re.DOTALL)
+
+
+def test_a_relation_and_a_probes_answer_are_accepted_in_the_editor(team, api, browse, run_jobs):
+    encoder()
+    by, client = team.manager, api(team.manager)
+    toolbox_update(by=by, tools=["probing", "relations"], encoder=SUGGESTED_ENCODER)
+    sentence = "Ducks/NOUN climbed/VERB the/DET river/NOUN bank/NOUN of/ADP a/DET stream/NOUN"
+    uploaded(team, run_jobs, cupt((sentence.replace("/", "//"), "")))
+    study_start(by=by, method="relations", examples=ContentFile(relation_rows().encode(), "r"))
+    examples = ContentFile(probe_rows().encode(), "p")
+    study_start(by=by, method="probing", examples=examples, question="Which bank?")
+    run_jobs()
+    entries = f"projects/{team.project.pk}/entries/"
+    entry = client.post(entries, {"headword": "river bank"}).json()["id"]
+    tab = browse(by, reverse("entry", args=[team.project.pk, entry]))
+    panel = tab.get_by_role("region", name="Suggestions")
+    for count, text in enumerate(["material", "river bank: river"], 1):
+        panel.locator(".row", has_text=text).get_by_role("button", name="Accept").click()
+        expect(panel.get_by_text("accepted", exact=True)).to_have_count(count)
+    saved = client.get(f"{entries}{entry}/").json()
+    assert saved["fields"] == {"Compound relation": "material"}
+    assert saved["note"].startswith("Which bank? river bank: river (“Ducks climbed")
+    expect(tab.get_by_label("Compound relation").first).to_have_value("material")
+
+    tab.get_by_label("Definition").fill("Not saved yet")
+    expect(panel.get_by_text("Save first")).to_be_visible()
+    expect(panel.get_by_role("button", name="Accept")).to_have_count(0)

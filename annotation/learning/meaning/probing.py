@@ -111,19 +111,10 @@ def suggest(folder: Path, subject: Subject) -> list[Suggestion]:
     for passage in subject.examples[:SHOWN_READINGS]:
         whole = example_of(passage)
         targets = [[at] for at in whole.target] if report["one_word"] else [whole.target]
-        asked += [(passage, whole._replace(target=each), each == targets[-1]) for each in targets]
-    asked = [each for each in asked if each[1].target]
-    if not asked:
-        return []
+        asked += [(passage, whole._replace(target=each)) for each in targets if each]
+    found = answers(folder, [example for _, example in asked]) if asked else []
+    question = report["question"]
     return [
-        Suggestion(
-            "reading",
-            f"{example.phrase}: {label}",
-            chance,
-            note=report["question"],
-            examples=[passage] if is_last else [],
-        )
-        for (passage, example, is_last), (label, chance) in zip(
-            asked, answers(folder, [example for _, example, _ in asked]), strict=True
-        )
+        Suggestion("reading", f"{each.phrase}: {label}", chance, note=question, examples=[passage])
+        for (passage, each), (label, chance) in zip(asked, found, strict=True)
     ]

@@ -1,14 +1,10 @@
 """Starting and deleting studies, and asking them about an expression."""
 
 import json
-import shutil
 from collections.abc import Collection, Mapping
-from functools import partial
-from pathlib import PurePath
 from typing import IO, Any
 
 from django.core.files.base import ContentFile
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
@@ -19,14 +15,15 @@ from acquisition.services.known import KEY_SOURCES
 from acquisition.services.plans import run_corpus
 from annotation.learning.catalogue import METHODS, Method
 from annotation.learning.models import Study
-from annotation.learning.services.toolbox import require_tool, toolbox_of
+from annotation.learning.services.toolbox import encoder_required, require_tool, toolbox_of
 from annotation.learning.tasks import study_work
 from annotation.models import Campaign, Decision
 from annotation.services import blindness
 from workspace.errors import ConflictError, InputError
-from workspace.files import make_durable, make_name_durable, remove, scratch_folder
-from workspace.jobs.services import job_cancel, job_start
+from workspace.jobs.outputs import output_delete
+from workspace.jobs.services import job_start
 from workspace.models import Ability, Member, Project
+from workspace.uploads import atomic_with_uploads, upload_name
 
 
 def studies_available(project: Project) -> QuerySet[Study]:
@@ -52,16 +49,14 @@ def study_start(
     require_tool(by.project, kind.tool)
     files = {role: given[role] for role in kind.files if given.get(role)}
     options = {option: given[option] for option in kind.options if given.get(option)}
-    if (kind.needs_encoder or options.get("use_encoder")) and not toolbox_of(by.project).encoder:
-        raise ConflictError(
-            _("This needs an encoder, which a manager can choose under Research tools.")
-        )
+    if kind.needs_encoder or options.get("use_encoder"):
+        encoder_required(by.project)
     studied = _run_for(by, kind, run) if kind.of_run else None
     if campaign and "examples" in kind.files:
         files["examples"] = _decided_examples(by, campaign, field)
     if kind.files and kind.files[0] not in files:
         raise InputError(_("Choose a file."), field=kind.files[0])
-    names = {role: PurePath(file.name).name for role, file in files.items()}
+    names = {role: upload_name(file) for role, file in files.items()}
     if "target_language" in options:
         options["target_language"] = get_language(options["target_language"]).code
     title = name.strip() or options.get("question") or " + ".join(list(names.values())[:2])
@@ -75,24 +70,10 @@ def study_start(
     if method == "pauses":
         entries = list(KEY_SOURCES["in_lexicon"].keys(by))
         files["entries"] = ContentFile(json.dumps(entries).encode())
-    _queue(by, study, files)
+    with atomic_with_uploads(by.project, files, lambda: study.uploads):
+        study.job = job_start(study_work, project=by.project, title=study.name, user=by.user)
+        study.save()
     return study
-
-
-def _queue(by: Member, study: Study, files: Mapping[str, IO[bytes]]) -> None:
-    """Files are written before the transaction opens, since a large one takes a while."""
-    study.folder.parent.mkdir(parents=True, exist_ok=True)
-    with scratch_folder(study.folder.parent) as scratch:
-        (draft := scratch / "uploads").mkdir()
-        for role, file in files.items():
-            with (draft / role).open("wb") as stream:
-                shutil.copyfileobj(file, stream)
-        make_durable(draft)
-        with transaction.atomic():
-            study.job = job_start(study_work, project=by.project, title=study.name, user=by.user)
-            study.save()
-            remove(study.uploads)  # left by a transaction that failed
-            make_name_durable(draft.rename(study.uploads))
 
 
 def _run_for(by: Member, kind: Method, run_id: int | None) -> Run:
@@ -145,15 +126,10 @@ def study_delete(*, by: Member, study: Study) -> None:
 
 
 def study_remove(study: Study, keep_columns: Collection[str] = ()) -> None:
-    if study.job and not study.job.finished:
-        job_cancel(job=study.job)
+    output_delete(study, study.folder, study.uploads)
     for column in study.findings.get("columns", []):
         if study.run and column not in keep_columns:
             run_column_remove(run=study.run, name=column)
-    with transaction.atomic():
-        for folder in (study.folder, study.uploads):
-            transaction.on_commit(partial(remove, folder))
-        study.delete()
 
 
 def study_require(study: Study, method: str) -> None:

@@ -31,6 +31,15 @@ def require_tool(project: Project, tool: str) -> None:
         )
 
 
+def encoder_required(project: Project) -> str:
+    """The name of the project's encoder."""
+    if not (name := toolbox_of(project).encoder):
+        raise ConflictError(
+            _("This needs an encoder, which a manager can choose under Research tools.")
+        )
+    return name
+
+
 def encoder_of(project: Project) -> "Encoder | None":
     name = toolbox_of(project).encoder
     return load_encoder(name) if name else None

@@ -1,5 +1,6 @@
 """One study: what it found, and what can be asked of it."""
 
+from functools import partial
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -12,7 +13,7 @@ from annotation.learning.models import Study
 from annotation.learning.services import studies, suggestions
 from frontend.forms.base import refusals_on
 from frontend.forms.learning import ProbeForm
-from frontend.pages import confirm_deletion, project_page
+from frontend.pages import deletion_page, project_page
 from workspace.access import access
 from workspace.tables import CONTENT_TYPES, write_table
 
@@ -63,16 +64,15 @@ def candidates_download(request: HttpRequest, study_id: int) -> HttpResponse:
 
 def study_delete(request: HttpRequest, study_id: int) -> HttpResponse:
     by, study = access(request.user, Study, study_id)
-    if request.method == "POST":
-        studies.study_delete(by=by, study=study)
-        return redirect(_home(study))
-    return confirm_deletion(
+    return deletion_page(
         request,
         by,
         study.name,
+        delete=partial(studies.study_delete, by=by, study=study),
         goes=[_("Its figures, its suggestions and any columns that it added")],
         stays=_("Suggestions that were accepted stay in their entries."),
         back=resolve_url("study", study_id),
+        then=_home(study),
     )
 
 
