@@ -15,7 +15,7 @@ from annotation.spans.answers import PARSEME_CATEGORIES
 from frontend.forms.campaigns import offer
 from frontend.forms.new_campaign import CampaignForm
 from lexicon.services import text_sources
-from lexicon.services.identification import identifications_of
+from lexicon.services.identified import identifications_of
 from lexicon.services.text_sources import TextSource
 from workspace.models import Member
 
@@ -30,9 +30,28 @@ class MoreSentencesForm(forms.Form):
     size = _count(_("Sentences"), text_sources.DEFAULT_SENTENCES)
 
 
-class TextCampaignForm(MoreSentencesForm):
-    kind = forms.ChoiceField(choices=[(SENTENCE, ""), (OCCURRENCE, "")], initial=SENTENCE)
+class MoreOccurrencesForm(forms.Form):
     corpus = forms.TypedChoiceField(label=_("Corpus"), coerce=int)
+    entries = forms.CharField(
+        label=_("Headwords, one a line"),
+        required=False,
+        help_text=_("If empty, all approved entries."),
+        widget=forms.Textarea({"rows": 3, "dir": "auto"}),
+    )
+    per_entry = _count(_("Occurrences of each entry"), text_sources.DEFAULT_PER_ENTRY)
+
+    def __init__(self, by: Member, **options: Any) -> None:
+        super().__init__(**options)
+        self.corpora = list(by.project.corpora.filter(ready=True).order_by("-pk"))
+        own: dict[str, Any] = self.fields
+        own["corpus"].choices = [(corpus.pk, corpus.name) for corpus in self.corpora]
+
+    def clean_entries(self) -> list[str]:
+        return list(self.cleaned_data["entries"].splitlines())
+
+
+class TextCampaignForm(MoreSentencesForm, MoreOccurrencesForm):
+    kind = forms.ChoiceField(choices=[(SENTENCE, ""), (OCCURRENCE, "")], initial=SENTENCE)
     first = _count(_("Starting with number"), 1, 2**31 - 1)
     categories = forms.CharField(
         label=_("Categories"),
@@ -49,26 +68,17 @@ class TextCampaignForm(MoreSentencesForm):
         label=_("First the sentences on which the pre-annotation and the lexicon differ"),
         required=False,
     )
-    entries = forms.CharField(
-        label=_("Headwords, one a line"),
-        required=False,
-        help_text=_("If empty, all approved entries."),
-        widget=forms.Textarea({"rows": 3, "dir": "auto"}),
-    )
-    per_entry = _count(_("Occurrences of each entry"), text_sources.DEFAULT_PER_ENTRY)
     rule = forms.ChoiceField(
         label=_("Decided without a lexicographer"),
         choices=[("unanimous", _("When all agree")), ("majority", _("When most agree"))],
     )
 
     def __init__(self, by: Member, **options: Any) -> None:
-        super().__init__(**options)
+        super().__init__(by, **options)
         own: dict[str, Any] = self.fields
         own |= {name: deepcopy(CampaignForm.base_fields[name]) for name in _SHARED}
         offer(own["annotators"], [each.user.username for each in possible_judges(by.project)])
-        corpora = list(by.project.corpora.filter(ready=True).order_by("-pk"))
-        own["corpus"].choices = [(corpus.pk, corpus.name) for corpus in corpora]
-        annotated = any("mwe" in corpus.layers for corpus in corpora)
+        annotated = any("mwe" in corpus.layers for corpus in self.corpora)
         own["preannotation"].choices = [
             ("", _("None")),
             (text_sources.LEXICON, _("From the lexicon")),
@@ -76,17 +86,13 @@ class TextCampaignForm(MoreSentencesForm):
             *(
                 (str(each.job.pk), each.job.title)
                 for each in identifications_of(by)
-                if each.learned
+                if each.learned and each.corpus
             ),
         ]
-        self.has_corpora = bool(corpora)
 
     def arguments(self) -> dict[str, Any]:
-        data = self.cleaned_data | {
-            "categories": self.cleaned_data["categories"].split(","),
-            "entries": self.cleaned_data["entries"].splitlines(),
-        }
-        data["categories"] = [name for name in data["categories"] if name.strip()]
+        categories = [name for name in self.cleaned_data["categories"].split(",") if name.strip()]
+        data = self.cleaned_data | {"categories": categories}
         if data["kind"] == OCCURRENCE:
             del data["size"]
         return {

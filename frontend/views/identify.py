@@ -10,11 +10,12 @@ from django.shortcuts import redirect
 
 from annotation.spans.handover import FORMS
 from frontend.forms.base import posted, refusals_on
-from frontend.forms.identify import CorpusForm, TextForm
+from frontend.forms.identify import IdentifyForm
 from frontend.pages import project_page
 from lexicon.identification.matches import REASONS
-from lexicon.services import identification as service
 from lexicon.services.finding import entries_visible
+from lexicon.services.identification import identification_start, text_identify
+from lexicon.services.identified import identification_access, identifications_of
 from workspace.access import access_project
 from workspace.models import Ability, Job
 
@@ -26,28 +27,26 @@ _WORDING = REASONS | {"frame": "Words around it fill its frame"}
 
 def identify(request: HttpRequest, project_id: int) -> HttpResponse:
     by = access_project(request.user, project_id, Ability.READ)
-    for_corpus = "corpus" in request.POST
-    text_form = TextForm(**({} if for_corpus else posted(request)))
-    context: dict[str, Any] = {"text_form": text_form}
-    if for_corpus or by.can[Ability.CURATE]:
-        earlier = service.identifications_of(by)
-        form = CorpusForm(by.project, **(posted(request) if for_corpus else {}))
-        if form.is_valid():
-            with refusals_on(form):
-                job = service.corpus_identify(by=by, **form.arguments())
+    form = IdentifyForm(by, **posted(request))
+    context: dict[str, Any] = {"form": form}
+    if form.is_valid():
+        with refusals_on(form):
+            name = "corpus" if "whole" in request.POST else "text"
+            source = {name: form.cleaned_data.get(name)}
+            if name == "corpus" or form.learning():
+                job = identification_start(by=by, **source, **form.learning())
                 return redirect("identification", job.pk)
-        context |= {"corpus_form": form if form.is_usable else None, "earlier": earlier}
-    if text_form.is_valid():
-        with refusals_on(text_form):
-            sentences = service.text_identify(by=by, text=text_form.cleaned_data["text"])
+            sentences = text_identify(by=by, text=form.cleaned_data["text"])
             found = sum(len(sentence["expressions"]) for sentence in sentences)
             context |= {"sentences": _laid_out(sentences), "found": found}
+    if by.can[Ability.CURATE]:
+        context["earlier"] = identifications_of(by)
     has_entries = entries_visible(by).filter(status="approved").exists()
     return project_page(request, by, "identify/page.html", has_entries=has_entries, **context)
 
 
 def identification(request: HttpRequest, job_id: int) -> HttpResponse:
-    by, found = service.identification_access(request.user, job_id)
+    by, found = identification_access(request.user, job_id)
     context: dict[str, Any] = {"job": found.job, "page": None}
     if found.job.state == Job.State.DONE:
         headword, expressions = request.GET.get("headword", ""), found.expressions()

@@ -14,10 +14,11 @@ from annotation.services.access import campaign_access
 from annotation.services.marked_text import source_corpus
 from annotation.spans.handover import FORMS
 from frontend.forms.base import posted, refusals_on
-from frontend.forms.text_campaigns import MoreSentencesForm, TextCampaignForm
+from frontend.forms.text_campaigns import MoreOccurrencesForm, MoreSentencesForm, TextCampaignForm
 from frontend.pages import project_page
 from frontend.views.campaigns import campaign_tab
 from lexicon.services import confirmations, consistency, text_campaigns
+from lexicon.services.text_sources import TextSource
 from workspace.access import access_project
 from workspace.models import Ability, Member
 
@@ -37,10 +38,7 @@ def new(request: HttpRequest, project_id: int) -> HttpResponse:
 def marked_text(request: HttpRequest, campaign_id: int) -> HttpResponse:
     by, campaign = campaign_access(request.user, campaign_id, Ability.CURATE)
     if campaign.kind == OCCURRENCE:
-        accuracy = confirmations.sense_accuracy(by=by, campaign=campaign)
-        rows = confirmations.entry_outcomes(by=by, campaign=campaign)
-        page = Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
-        return campaign_tab(request, by, campaign, "text/senses", accuracy=accuracy, page=page)
+        return _senses(request, by, campaign)
     form = MoreSentencesForm(**(posted(request) if "size" in request.POST else {}))
     if form.is_valid():
         with refusals_on(form):
@@ -55,6 +53,22 @@ def marked_text(request: HttpRequest, campaign_id: int) -> HttpResponse:
     context = _consistency(request, by, campaign)
     context |= {"form": form if source_corpus(campaign) else None, "forms": FORMS}
     return campaign_tab(request, by, campaign, "text/consistency", **context)
+
+
+def _senses(request: HttpRequest, by: Member, campaign: Campaign) -> HttpResponse:
+    form = MoreOccurrencesForm(by, **posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            source = TextSource(**form.cleaned_data)
+            added = text_campaigns.occurrences_add(by=by, campaign=campaign, source=source)
+            messages.success(request, _("Occurrences added: %d.") % added.size)
+            return redirect(request.path)
+    rows = confirmations.entry_outcomes(by=by, campaign=campaign)
+    context = {
+        "accuracy": confirmations.sense_accuracy(by=by, campaign=campaign),
+        "page": Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page")),
+    }
+    return campaign_tab(request, by, campaign, "text/senses", form=form, **context)
 
 
 def _consistency(request: HttpRequest, by: Member, campaign: Campaign) -> dict[str, Any]:

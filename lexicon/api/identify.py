@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from annotation.spans.handover import FORMS
 from lexicon.api.releases import AnyAccept
 from lexicon.services import identification as service
+from lexicon.services.identified import identification_access
 from workspace.access import access_project
 from workspace.api.base import (
     Endpoint,
@@ -32,10 +33,11 @@ DOWNLOADS: Any = {
 
 
 class IdentifySerializer(s.Serializer[Any]):
-    text = s.CharField(required=False, help_text="Answered at once.")
+    text = s.CharField(required=False, help_text="Answered at once, unless it is to learn first.")
     corpus = id_field(required=False, help_text="In place of `text`. Starts a job.")
     train_corpus = id_field(required=False, help_text="Learn from this corpus of cupt files.")
     train_campaign = id_field(required=False, help_text="Learn from its decided sentences.")
+    use_encoder = s.BooleanField(required=False, help_text="Learn with the project's encoder too.")
 
 
 class FoundSerializer(s.Serializer[Any]):
@@ -74,14 +76,14 @@ class Identify(Endpoint):
         responses={200: IdentifiedTextSerializer, 202: StartedSerializer},
     )
     def post(self, request: Request, project_id: int) -> Response:
-        """Find the approved entries in a text, or start marking a corpus."""
+        """Find the approved entries in a text, or start a job that marks a corpus or learns."""
         by = access_project(self.user, project_id, Ability.READ)
         body = self.body(IdentifySerializer)
-        if body.keys() == {"text"}:
-            return Response({"sentences": service.text_identify(by=by, **body)})
-        if "text" in body or "corpus" not in body:
-            raise InputError("Give `text` alone, or `corpus`.")
-        job = service.corpus_identify(by=by, **body)
+        if ("text" in body) == ("corpus" in body):
+            raise InputError("Give either `text` or `corpus`.")
+        if "text" in body and not any(value for name, value in body.items() if name != "text"):
+            return Response({"sentences": service.text_identify(by=by, text=body["text"])})
+        job = service.identification_start(by=by, **body)
         return started(job.pk, job)
 
 
@@ -93,7 +95,7 @@ class Identified(Endpoint):
     )
     def get(self, request: Request, job_id: int) -> Response:
         """The sentences in which one of your identifications found something."""
-        _, found = service.identification_access(self.user, job_id)
+        _, found = identification_access(self.user, job_id)
         query = self.query(IdentifiedQuerySerializer)
         numbers = found.sentences(query.get("headword", ""))
         end = query["offset"] + query["limit"]
@@ -106,5 +108,5 @@ class Export(Endpoint):
 
     @extend_schema(operation_id="identification_export", parameters=[FORM], responses=DOWNLOADS)
     def get(self, request: Request, job_id: int, form: str) -> HttpResponseBase:
-        """The whole corpus, marked."""
-        return service.identification_access(self.user, job_id)[1].export(form)
+        """The whole corpus or text, marked."""
+        return identification_access(self.user, job_id)[1].export(form)

@@ -14,6 +14,7 @@ urlpatterns = [
     ),
     path("projects/<int:project_id>/campaigns/text/", text_campaigns.TextCampaigns.as_view()),
     path(f"{campaign}sentences/", text_campaigns.Sentences.as_view()),
+    path(f"{campaign}occurrences/", text_campaigns.MoreOccurrences.as_view()),
     path(f"{campaign}text/<slug:form>/", text_campaigns.MarkedText.as_view(), name="marked_text"),
     path(f"{campaign}consistency/", text_campaigns.Consistency.as_view()),
     path(f"{campaign}consistency/occurrences/", text_campaigns.Occurrences.as_view()),

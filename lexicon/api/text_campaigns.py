@@ -28,25 +28,28 @@ from workspace.api.base import Endpoint, StartedSerializer, id_field
 from workspace.models import Ability
 
 
-class NewTextCampaignSerializer(Shape):
+class MoreOccurrencesSerializer(Shape):
+    corpus = id_field()
+    size = count("At most this many items. By default 500 sentences, or 20,000 occurrences.")
+    entries = texts("Occurrences: ids or headwords. By default, all approved entries.")
+    per_entry = count("Occurrences: a random sample of this many for each entry; by default 20.")
+
+
+class NewTextCampaignSerializer(MoreOccurrencesSerializer):
     name = s.CharField()
     kind = s.ChoiceField([SENTENCE, OCCURRENCE])
-    corpus = id_field()
     annotators = texts("Usernames.")
     overlap = s.IntegerField(min_value=1, max_value=MAX_ANNOTATORS, required=False)
     overlap_share = Number(min_value=0, max_value=1, required=False)
     rule = s.CharField(required=False, help_text="`unanimous` (the default) or `majority`.")
     calibration = count("Begin with a round of this many random items, judged by everyone.")
     guidelines = s.CharField(required=False, allow_blank=True, help_text="Markdown.")
-    size = count("At most this many items. By default 500 sentences, or 20,000 occurrences.")
     first = count("Sentences: the number of the first.")
     categories = texts("Sentences: by default PARSEME's, or those of the pre-annotation.")
     preannotation = text(help_text="Sentences: `lexicon`, `corpus` or an identification's id.")
     disputed_first = s.BooleanField(
         required=False, help_text="Sentences: first those on which it and the lexicon differ."
     )
-    entries = texts("Occurrences: ids or headwords. By default, all approved entries.")
-    per_entry = count("Occurrences: a random sample of this many for each entry; by default 20.")
 
 
 class MoreSentencesSerializer(Shape):
@@ -122,6 +125,17 @@ class Sentences(CampaignEndpoint):
         loaded = self.loaded(campaign_id)
         added = text_campaigns.sentences_add(**loaded, **self.body(MoreSentencesSerializer))
         return self.answer(added, 201)
+
+
+class MoreOccurrences(CampaignEndpoint):
+    serializer_class = answers.AddedSerializer
+
+    @extend_schema(request=MoreOccurrencesSerializer, responses={201: answers.AddedSerializer})
+    def post(self, request: Request, campaign_id: int) -> Response:
+        """Add a sample of the occurrences that no campaign has yet."""
+        loaded = self.loaded(campaign_id)
+        source = TextSource(**part(self.body(MoreOccurrencesSerializer), TextSource))
+        return self.answer(text_campaigns.occurrences_add(**loaded, source=source), 201)
 
 
 class MarkedText(CampaignEndpoint):

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from acquisition.corpus import index
 from acquisition.corpus.display import render
-from annotation.kinds import occurrences
+from annotation.kinds.occurrences import MAX_SENSES, OCCURRENCE
 from annotation.models import Content
 from annotation.services.sources import Choice, Draft
 from lexicon.entries import shape
@@ -30,13 +30,13 @@ from workspace.errors import InputError
 from workspace.models import Member
 
 
-def occurrences_chosen(by: Member, source: TextSource) -> Choice:
+def occurrences_chosen(by: Member, source: TextSource, most_senses: int = MAX_SENSES) -> Choice:
     """A seeded sample of each entry's occurrences that no campaign has yet, entry by entry."""
     corpus, opened = source_opened(by, source)
     identifier = identifier_of(by)
     wanted = _entries_named(identifier, source.entries)
     earlier = Content.objects.filter(
-        item__campaign__in=by.project.campaigns.filter(kind=occurrences.OCCURRENCE)
+        item__campaign__in=by.project.campaigns.filter(kind=OCCURRENCE)
     )
     taken = set(earlier.values_list("data__place", flat=True))
     draw, met = random.Random(corpus.pk), defaultdict[str, int](int)
@@ -64,8 +64,8 @@ def occurrences_chosen(by: Member, source: TextSource) -> Choice:
     entries_seen(by, list(samples))
     description = _("Up to %(n)d occurrences of each entry in %(corpus)s")
     description %= {"n": source.per_entry, "corpus": corpus}
-    drafts = _occurrence_drafts(identifier, opened, chosen)
-    return Choice(occurrences.OCCURRENCE, description, drafts, {"corpus": corpus.pk})
+    drafts = _occurrence_drafts(identifier, opened, chosen, most_senses)
+    return Choice(OCCURRENCE, description, drafts, {"corpus": corpus.pk})
 
 
 def _entries_named(identifier: Identifier, names: Sequence[str]) -> dict[str, shape.Entry]:
@@ -82,6 +82,7 @@ def _occurrence_drafts(
     identifier: Identifier,
     corpus: index.Corpus,
     chosen: list[tuple[shape.Entry, int, tuple[int, ...], str]],
+    most_senses: int,
 ) -> list[Draft]:
     numbers = np.array([number for _entry, number, *_rest in chosen])
     outcome = identifier.identify(Text(corpus, np.unique(numbers)), senses=True)
@@ -94,7 +95,7 @@ def _occurrence_drafts(
     for row, (entry, number, words, place) in enumerate(chosen):
         senses = [
             {"id": sense.id, "definition": sense.definition or "; ".join(sense.paraphrases)}
-            for sense in entry.senses[: occurrences.MAX_SENSES]
+            for sense in entry.senses[: most_senses if len(entry.senses) > 1 else 1]
         ]
         source = dict.fromkeys([corpus.name, contexts[row]["document"]])
         content: dict[str, Any] = {

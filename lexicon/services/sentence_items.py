@@ -7,6 +7,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from acquisition.corpus.display import render
+from acquisition.models import Corpus
 from annotation.kinds import sentences
 from annotation.services.sources import Choice, Draft
 from annotation.spans.answers import as_answers, checked_categories
@@ -15,7 +16,8 @@ from lexicon.identification.identifier import annotations_in
 from lexicon.identification.stored import marked_in
 from lexicon.identification.text import Text
 from lexicon.services.confirmations import track_records
-from lexicon.services.identification import identifications_of, identifier_of
+from lexicon.services.identification import identifier_of
+from lexicon.services.identified import identifications_of
 from lexicon.services.text_sources import (
     CORPUS,
     DEFAULT_SENTENCES,
@@ -42,7 +44,7 @@ def sentences_chosen(by: Member, source: TextSource) -> Choice:
     if not len(numbers):
         raise InputError(_("These sentences all have over %d words.") % MAX_SENTENCE_WORDS)
     text = Text(opened, numbers)
-    proposed, proposer, used = _preannotation(by, source, text)
+    proposed, proposer, used = _preannotation(by, source, corpus, text)
     categories = checked_categories(source.categories or sorted(used - {ANY_CATEGORY}))
     everywhere = np.arange(text.size)
     words, tags = (text.values(layer, everywhere).to_list() for layer in ("word", "upos"))
@@ -87,7 +89,7 @@ def sentences_chosen(by: Member, source: TextSource) -> Choice:
 
 
 def _preannotation(
-    by: Member, source: TextSource, text: Text
+    by: Member, source: TextSource, corpus: Corpus, text: Text
 ) -> tuple[list[list[Span]], str, set[str]]:
     """Each sentence's proposed spans, what proposed them, and the categories that it uses."""
     numbers = text.sentences.tolist()
@@ -101,7 +103,7 @@ def _preannotation(
         used = {span.category for spans in own.values() for span in spans}
         return [own.get(number, []) for number in numbers], _("the corpus’s own annotation"), used
     for found in identifications_of(by):
-        if (str(found.job.pk), found.corpus.pk) == (source.preannotation, source.corpus):
+        if found.corpus == corpus and str(found.job.pk) == source.preannotation:
             marked = marked_in(found.table, numbers, details=False)
             used = set(found.table["category"].unique()) if found.learned else set()
             return [list(each.spans or ()) for each in marked], f"“{found.job.title}”", used

@@ -13,8 +13,8 @@ from annotation.services.selections import choice_store
 from lexicon.services.occurrence_items import occurrences_chosen
 from lexicon.services.sentence_items import sentences_chosen
 from lexicon.services.text_sources import TextSource
-from workspace.errors import InputError
-from workspace.models import Ability, Member
+from workspace.errors import ConflictError, InputError
+from workspace.models import Ability, Job, Member
 
 
 def text_campaign_create(*, by: Member, setup: Setup, source: TextSource) -> Campaign:
@@ -43,3 +43,20 @@ def sentences_add(*, by: Member, campaign: Campaign, size: int | None = None) ->
         source = TextSource(**selections[-1].details["source"])
         source.first, source.size = selections[-1].details["last"] + 1, size
         return choice_store(by=by, campaign=campaign, choice=sentences_chosen(by, source))
+
+
+def occurrences_add(*, by: Member, campaign: Campaign, source: TextSource) -> Selection:
+    """A further sample, from any corpus. Only as many senses are offered as there are labels."""
+    by.require(Ability.CURATE)
+    if campaign.kind != occurrences.OCCURRENCE:
+        raise InputError(_("This campaign is not on occurrences."))
+    senses = sum(name.startswith(occurrences.SENSE) for name in campaign.scheme.names)
+    count = campaign.selections.count()
+    choice = occurrences_chosen(by, source, senses)
+    with transaction.atomic():
+        Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+        # Occurrences that are not stored yet could not be left out of this sample.
+        waiting = campaign.selections.filter(job__state__in=Job.UNFINISHED).exists()
+        if waiting or campaign.selections.count() != count:
+            raise ConflictError(_("Other occurrences are being added. Try again afterwards."))
+        return choice_store(by=by, campaign=campaign, choice=choice)

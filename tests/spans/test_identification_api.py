@@ -1,8 +1,11 @@
 import json
 
+from annotation.learning.encoder import SUGGESTED_ENCODER
 from lexicon.entries.shape import Entry
+from lexicon.services import identification, identified
 from lexicon.services.entries import entries_add, entry_delete
 from lexicon.services.identification import MAX_PASTED_CHARACTERS
+from tests.learning_samples import encoder
 from tests.spans.samples import cupt, light_verbs, small_lexicon, story_corpus, uploaded
 
 
@@ -75,3 +78,34 @@ def test_learning_from_an_annotated_corpus(api, team, run_jobs):
     (sentence,) = api(team.manager).get(f"identifications/{job}/").json()["results"]
     (found,) = sentence["expressions"]
     assert (found["headword"], found["entry"], found["category"]) == ("make plan", None, "LVC.full")
+
+
+def test_pasted_text_can_learn_too_and_with_the_encoder(api, pages, team, run_jobs):
+    encoder()
+    words, client = [f"w{n}" for n in range(80)], api(team.manager)
+    teacher = uploaded(team, run_jobs, cupt(*light_verbs(words[:40], words[40:])), "train.cupt")
+    body = {"text": "They make a plan. They see a cat.", "train_corpus": teacher.pk}
+    assert identify(api, team, team.reader, **body).status_code == 403
+    assert identify(api, team, **body, use_encoder=True).status_code == 409
+    client.patch(f"projects/{team.project.pk}/research/", {"encoder": SUGGESTED_ENCODER})
+    run_jobs()
+    assert identify(api, team, text="a", use_encoder=True).status_code == 400
+    form = {"text": body["text"], "teacher": f"train_corpus:{teacher.pk}", "use_encoder": "on"}
+    page = pages(team.manager).post(f"/projects/{team.project.pk}/identify/", form).url
+    job = identify(api, team, **body, use_encoder=True).json()["job"]
+    run_jobs()
+    assert identification._latest_model[0][1].vectors
+    found = client.get(f"identifications/{job}/").json()["results"]
+    assert (len(found), headwords(found)) == (2, ["make plan"])
+    joined = b"".join(client.get(f"identifications/{job}/export/joined/").streaming_content)
+    assert joined.startswith(b"They make_plan a")
+    assert "not from the lexicon" in pages(team.manager).get(page).text
+
+
+def test_only_the_latest_findings_are_kept(api, team, run_jobs, monkeypatch):
+    monkeypatch.setattr(identified, "KEPT_IDENTIFICATIONS", 1)
+    jobs = [identification.identification_start(by=team.manager, text=t) for t in ("One", "Two")]
+    run_jobs()
+    answers = [api(team.manager).get(f"identifications/{job.pk}/").status_code for job in jobs]
+    assert answers == [404, 200]
+    assert [identified.pasted_folder(job).exists() for job in jobs] == [False, True]

@@ -209,6 +209,20 @@ def test_confirmed_occurrences_feed_their_entry(study, team, api):
     assert "not in a campaign already" in study("occurrence").created.text
 
 
+def test_a_campaign_on_occurrences_takes_more_but_none_twice(study, team, pages):
+    small_lexicon(team)
+    own = study("occurrence", entries=["give up"], per_entry=1)
+    more = {"corpus": own.corpus.pk}
+    assert own.post("occurrences/", **more, entries=["give up"]).json()["items"] == 1
+    pages(team.manager).post(f"/{own.path}text/", more | {"per_entry": 5})
+    assert own.post("occurrences/", **more).status_code == 400
+    assert study().post("occurrences/", **more).status_code == 400
+    own.deal()
+    assert [each["form"] for each in own.shown] == ["give up"] * 2 + ["take off"] * 2
+    # The campaign has no labels for senses, so "yes" must not stand for the first of two.
+    assert [len(each["senses"]) for each in own.shown] == [1, 1, 0, 0]
+
+
 def test_rejected_occurrences_teach_the_matcher(study, team, api):
     small_lexicon(team)
     own = study("occurrence", entries=["Give up"], overlap=1, annotators=["ann"])
