@@ -17,14 +17,17 @@ class Timing(NamedTuple):
 
 
 def timed(
-    command: Sequence[object], repeats: int = 1, env: Mapping[str, str] | None = None
+    command: Sequence[object],
+    repeats: int = 1,
+    env: Mapping[str, str] | None = None,
+    cwd: Path = ROOT,
 ) -> Timing:
     """The quickest of some runs of a command. Needs Linux or macOS."""
     timings = []
     for _ in range(repeats):
         start = time.perf_counter()
         process = subprocess.Popen(
-            [str(part) for part in command], cwd=ROOT, env={**os.environ, **(env or {})}
+            [str(part) for part in command], cwd=cwd, env={**os.environ, **(env or {})}
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start

@@ -42,5 +42,8 @@ def has_value(
     corpus: Corpus, layer: str, values: Collection[str], positions: np.ndarray
 ) -> np.ndarray:
     """Whether the word at each position has one of these tags or relations."""
-    wanted = corpus.vocabulary(layer).is_in(list(values)).fill_null(False).to_numpy()
-    return wanted[corpus.column(layer).take(positions, mode="clip")]
+    wanted = corpus.keep(
+        ("has value", layer, *values),
+        lambda: corpus.vocabulary(layer).is_in(list(values)).fill_null(False).to_numpy(),
+    )
+    return wanted.take(corpus.column(layer).take(positions, mode="clip"))

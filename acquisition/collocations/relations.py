@@ -166,12 +166,16 @@ def escaped(text: str) -> str:
 
 def _labels(corpus: Corpus, relation: Relation) -> list[str]:
     """The corpus's labels for a relation. A subtype goes with its type, unless it is named."""
-    named = {label for each in RELATIONS for label in each.deprels}
-    return [
-        label
-        for label in corpus.vocabulary("deprel").drop_nulls()
-        if (label if label in named else label.partition(":")[0]) in relation.deprels
-    ]
+
+    def find() -> list[str]:
+        named = {label for each in RELATIONS for label in each.deprels}
+        return [
+            label
+            for label in corpus.vocabulary("deprel").drop_nulls()
+            if (label if label in named else label.partition(":")[0]) in relation.deprels
+        ]
+
+    return corpus.keep(("labels", relation.name), find)
 
 
 def _by_dependencies(corpus: Corpus, nodes: np.ndarray) -> Iterator[Pairs]:
@@ -191,9 +195,10 @@ def _by_dependencies(corpus: Corpus, nodes: np.ndarray) -> Iterator[Pairs]:
         np.maximum.at(links[label], head_of[marks], words[marks])
     for as_head, in_role in roles.items():
         all_rows = np.flatnonzero(in_role)
+        all_words = words[all_rows]
         for relation in RELATIONS:
             labels = _labels(corpus, relation)
-            rows = all_rows[has_value(corpus, "deprel", labels, words[all_rows])]
+            rows = all_rows[has_value(corpus, "deprel", labels, all_words)]
             if relation.dependents:
                 rows = rows[has_value(corpus, "upos", relation.dependents, words[rows])]
             if relation.link:

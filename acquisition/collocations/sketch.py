@@ -1,5 +1,8 @@
 """The word sketch: a lemma's collocates, by grammatical relation."""
 
+from collections import defaultdict
+from functools import partial
+from itertools import product
 from typing import TypedDict
 
 import numpy as np
@@ -8,7 +11,6 @@ import polars as pl
 from acquisition.collocations.relations import (
     NEIGHBOURS,
     RELATIONS,
-    Relation,
     basis,
     escaped,
     pairs_of,
@@ -16,12 +18,16 @@ from acquisition.collocations.relations import (
 )
 from acquisition.corpus import display, layout
 from acquisition.corpus.index import Corpus
+from acquisition.threads import in_threads
 from workspace.errors import InputError
 
 DEFAULT_MIN_FREQ = 2
 DEFAULT_TOP, MAX_TOP = 12, 500
 # A collocate's spelling is the commonest in this many of its occurrences.
 _SPELLING_SAMPLE = 50
+# A relation, and whether the word sketched is its head.
+_SIDES = list(product((*RELATIONS, NEIGHBOURS), (True, False)))
+_ROLES = ["head", "link", "dependent"]
 
 
 class Collocate(TypedDict):
@@ -73,35 +79,19 @@ def word_sketch(
         code = corpus.vocabulary("upos").index_of(pos)
         shards = [nodes[corpus.column("upos")[nodes] == code] for nodes in shards]
     freq = sum(map(len, shards))
-    found: dict[tuple[Relation, bool], list[pl.DataFrame]] = {}
-    for nodes in filter(len, shards):
-        for relation, as_head, heads, dependents, links in pairs_of(corpus, nodes):
-            if len(heads):
-                columns = {
-                    "head": heads,
-                    "dependent": dependents,
-                    "link": np.zeros_like(heads) if links is None else links,
-                    "collocate": keys.at(dependents if as_head else heads),
-                }
-                columns["linking"] = keys.at(columns["link"])
-                found.setdefault((relation, as_head), []).append(pl.DataFrame(columns))
+    pairs = pl.concat(in_threads(partial(_pairs, corpus), shards))
+    sizes = dict(pairs["side"].value_counts().iter_rows())
+    collocates = _collocates(corpus, pos, _strongest(corpus, pairs, freq, min_freq, top))
     relations = [
         SketchRelation(
             name=relation.name,
             role="head" if as_head else "dependent",
             title=relation.titles[not as_head],
-            freq=sum(map(len, found[relation, as_head])),
-            collocates=_collocates(
-                corpus,
-                relation,
-                as_head,
-                pos,
-                _strongest(corpus, pl.concat(found[relation, as_head]), freq, min_freq, top),
-            ),
+            freq=sizes[side],
+            collocates=collocates[side],
         )
-        for relation in (*RELATIONS, NEIGHBOURS)
-        for as_head in (True, False)
-        if (relation, as_head) in found
+        for side, (relation, as_head) in enumerate(_SIDES)
+        if side in collocates
     ]
     return Sketch(
         lemma=keys.values[key],
@@ -109,7 +99,7 @@ def word_sketch(
         freq=freq,
         tags=tags,
         basis=basis(corpus),
-        relations=[relation for relation in relations if relation["collocates"]],
+        relations=relations,
     )
 
 
@@ -147,47 +137,71 @@ def _tags(corpus: Corpus, positions: np.ndarray) -> dict[str, int]:
     return {names[code]: int(counts[code]) for code in codes if code >= layout.FIRST_VALUE}
 
 
+def _pairs(corpus: Corpus, nodes: np.ndarray) -> pl.DataFrame:
+    """The positions in each of `_ROLES`, the `side`, and the keys of collocate and link."""
+    parts = [np.zeros((5, 0), np.int64)]
+    for relation, as_head, heads, dependents, links in (
+        pairs_of(corpus, nodes) if len(nodes) else ()
+    ):
+        side = np.full_like(heads, _SIDES.index((relation, as_head)))
+        links = np.zeros_like(heads) if links is None else links
+        parts.append(np.stack([side, heads, links, dependents, dependents if as_head else heads]))
+    side, head, link, dependent, other = np.concatenate(parts, axis=1)
+    keys = corpus.keys()
+    columns = {"side": side, "head": head, "link": link, "dependent": dependent}
+    return pl.DataFrame(columns | {"collocate": keys.at(other), "linking": keys.at(link)})
+
+
 def _strongest(
     corpus: Corpus, pairs: pl.DataFrame, freq: int, min_freq: int, top: int
 ) -> pl.DataFrame:
-    """The best collocates, each with a sample of its positions."""
-    kind = ["collocate", "linking"]
+    """Each side's best collocates, each with a sample of its positions."""
+    kind = ["side", "collocate", "linking"]
     counted = pairs.group_by(kind).agg(
         freq=pl.len(), head_first=(pl.col("head") < pl.col("dependent")).mean() >= 0.5
     )
     counted = counted.filter(pl.col("freq") >= min(min_freq, corpus.size))
     totals = freq + corpus.keys().counts[counted["collocate"].to_numpy()]
     logdice = 14 + np.log2(2 * counted["freq"].to_numpy().astype(float) / totals)
-    best = counted.with_columns(logdice=logdice).sort(-pl.col("logdice"), *kind).head(top)
+    ranked = counted.with_columns(logdice=logdice).sort(-pl.col("logdice"), *kind)
+    best = ranked.filter(pl.int_range(pl.len()).over("side") < top)
     samples = pairs.join(best, on=kind, how="semi", maintain_order="left").group_by(kind)
     return best.join(samples.agg(pl.all().head(_SPELLING_SAMPLE)), on=kind, maintain_order="left")
 
 
-def _collocates(
-    corpus: Corpus, relation: Relation, as_head: bool, pos: str, best: pl.DataFrame
-) -> list[Collocate]:
-    if best.is_empty():
-        return []
-    roles = ["head", "link", "dependent"] if relation.link else ["head", "dependent"]
-    sample = best.select(roles).with_row_index().explode(roles)
-    in_text_order = np.sort(sample.select(roles).to_numpy(), axis=1)
-    spelt = sample.select("index", form=display.spell(corpus, list(in_text_order.T), display.GAP))
-    forms = spelt.group_by("index", maintain_order=True).agg(pl.col("form").mode().sort().last())
-    keys, collocates = corpus.keys(), []
-    for row, form in zip(best.iter_rows(named=True), forms["form"], strict=True):
-        words = keys.text(keys.at(np.array([row[role][0] for role in roles]))).to_list()
-        head_first = row["head_first"] if relation.head_first is None else relation.head_first
-        tests = [f'lemma="{escaped(word)}"%c' for word in words]
-        tests[0 if as_head else -1] += f' & upos="{escaped(pos)}"' if pos else ""
-        link = tests[1] if relation.link else ""
-        collocates.append(
-            Collocate(
-                collocate=" ".join(words[1:] if as_head else words[:-1]),
-                expression=" ".join(words if head_first else reversed(words)),
-                form=form,
-                freq=row["freq"],
-                logdice=row["logdice"],
-                query=query(corpus, relation, tests[0], link, tests[-1]),
+def _collocates(corpus: Corpus, pos: str, best: pl.DataFrame) -> dict[int, list[Collocate]]:
+    keys, collocates = corpus.keys(), defaultdict(list)
+    linked = pl.col("link").list.first() > 0
+    for roles, rows in ((_ROLES, best.filter(linked)), (_ROLES[::2], best.filter(~linked))):
+        if rows.is_empty():
+            continue
+        lemmas = (keys.text(keys.at(rows[role].list.first().to_numpy())) for role in roles)
+        figures = rows.select("side", "head_first", "freq", "logdice").iter_rows()
+        for (side, usually_first, freq, logdice), form, *words in zip(
+            figures, _forms(corpus, rows.select(roles)), *lemmas, strict=True
+        ):
+            relation, as_head = _SIDES[side]
+            head_first = usually_first if relation.head_first is None else relation.head_first
+            tests = [f'lemma="{escaped(word)}"%c' for word in words]
+            tests[0 if as_head else -1] += f' & upos="{escaped(pos)}"' if pos else ""
+            link = tests[1] if relation.link else ""
+            collocates[side].append(
+                Collocate(
+                    collocate=" ".join(words[1:] if as_head else words[:-1]),
+                    expression=" ".join(words if head_first else reversed(words)),
+                    form=form,
+                    freq=freq,
+                    logdice=logdice,
+                    query=query(corpus, relation, tests[0], link, tests[-1]),
+                )
             )
-        )
     return collocates
+
+
+def _forms(corpus: Corpus, samples: pl.DataFrame) -> pl.Series:
+    """The commonest spelling of each row, whose columns hold lists of positions."""
+    flat = samples.with_row_index().explode(samples.columns)
+    in_text_order = np.sort(flat.drop("index").to_numpy(), axis=1)
+    spelt = flat.select("index", form=display.spell(corpus, list(in_text_order.T), display.GAP))
+    forms = spelt.group_by("index", maintain_order=True).agg(pl.col("form").mode().sort().last())
+    return forms["form"]

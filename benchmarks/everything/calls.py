@@ -4,6 +4,9 @@ import random
 import re
 import time
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import requests
@@ -16,8 +19,13 @@ from tests.servers import wait_until
 from workspace.models import Job, User
 
 REPEATS = 20
-# A call is repeated less often once it has taken this long in all.
-PATIENCE_SECONDS = 1.5
+# Repeating stops sooner for what is far below the limit, or has taken long in all.
+FEW_REPEATS, QUICK_SECONDS, PATIENCE_SECONDS = 6, 0.03, 1.5
+DOWNLOAD = re.compile(r"/export/.|download|<form>|<extension>|/(print|report|schema|file)/|xlsx")
+KEPT = {
+    "/api/v1/campaigns/<campaign_id>/judgements/export/<extension>/": "judgements.csv",
+    "/api/v1/projects/<project_id>/export/<format_name>/": "lexicon.json",
+}
 MEASURES = ["freq", "pmi", "t", "dice", "ll"]
 CSRF = "x" * 32
 
@@ -27,7 +35,7 @@ class Timer(Visitor):
         super().__init__(ids)
         self.url, self.dice = url, random.Random(0)
         self.seconds: dict[str, list[float]] = defaultdict(list)
-        self.downloads: set[str] = set()
+        self.latest: set[str] = set()
         self.sessions = {
             who: _session(who) for who in ("manager", "lexicographer", "ann", "anonymous")
         }
@@ -39,9 +47,7 @@ class Timer(Visitor):
             method, self.url + url, allow_redirects=False, **({} if method == "GET" else sent)
         )
         self.seconds[name].append(time.perf_counter() - start)
-        self.last = name
-        if "Content-Disposition" in answer.headers:
-            self.downloads.add(name)
+        self.latest.add(name)
         return answer.status_code, answer.headers, answer.content
 
     def finish(self, job_id: int) -> None:
@@ -57,32 +63,32 @@ class Timer(Visitor):
             "entry_id": entry.uid,
             "entry_row": entry.pk,
             "headword": " ".join(re.findall(r"\w+", entry.key)),
-            "word": self.dice.choice(re.findall(r"\w+", entry.key)),
+            "word": max(re.findall(r"\w+", entry.key), key=len),
             "measure": self.dice.choice(MEASURES),
             "page": self.dice.randint(1, len(self.known) // 100),
             "candidate_id": self.dice.randint(1, 2_000),
             "sentence": self.dice.randint(0, 10_000),
         }
 
-    def look(self, only: str) -> None:
-        self.look_around()
+    def look_around(self) -> None:
+        super().look_around()
         entries = Entry.objects.filter(project=self.ids["project_id"], key__regex="[a-z]")
         self.known = list(entries.only("uid", "key").order_by("pk"))
         self.seconds.clear()
-        for who, address in looks():
-            for _ in range(1 + REPEATS) if re.search(only, address) else ():
-                self(f"GET {address}", who=who, **self.draw())
-                if (
-                    self.last in self.downloads
-                    or sum(self.seconds[self.last][1:]) > PATIENCE_SECONDS
-                ):
-                    break
 
-    def figures(self) -> dict[str, Any]:
-        return {
-            name: {"kind": "download" if name in self.downloads else "call", "seconds": seconds}
-            for name, seconds in self.seconds.items()
-        }
+    def open(self, who: str, address: str) -> None:
+        self(f"GET {address}", who=who, **self.draw())
+
+    def repeat(self, step: Callable[[], None], most: int = REPEATS) -> None:
+        """Once for what a process loads or works out at first, and then up to `most` times."""
+        step()
+        for done in range(1, most + 1):
+            self.latest.clear()
+            step()
+            times = [self.seconds[name][1:] for name in self.latest]
+            quick = max(map(max, times)) < QUICK_SECONDS and done >= FEW_REPEATS
+            if quick or max(map(sum, times)) > PATIENCE_SECONDS:
+                break
 
 
 def _session(who: str) -> requests.Session:
@@ -96,25 +102,39 @@ def _session(who: str) -> requests.Session:
     return session
 
 
-def time_calls(url: str, ids: dict[str, Any], only: str) -> dict[str, Any]:
+def time_calls(url: str, ids: dict[str, Any], only: str) -> dict[str, list[float]]:
     """`only` is searched for in the addresses, and in the names of the functions that change."""
     User.objects.get_or_create(username="outsider")
     timer = Timer(url, ids)
-    timer.look(only)
-    for steps, repeats in ((changes.EVERYDAY, 1 + REPEATS), (changes.OCCASIONAL, 2)):
+    timer.look_around()
+    for who, address in looks():
+        if re.search(only, address) and not DOWNLOAD.search(address):
+            timer.repeat(partial(timer.open, who, address))
+    for steps, most in ((changes.EVERYDAY, REPEATS), (changes.OCCASIONAL, 1)):
         for step in (step for step in steps if re.search(only, step.__name__)):
-            for _ in range(repeats):
-                step(timer)
-    return timer.figures()
+            timer.repeat(partial(step, timer), most)
+    return timer.seconds
 
 
-def time_deletions(url: str, ids: dict[str, Any]) -> dict[str, Any]:
+def time_downloads(url: str, ids: dict[str, Any], folder: Path) -> dict[str, float]:
+    """Also leaves in `folder` the files that commands read."""
     timer = Timer(url, ids)
-    for thing in ("campaigns/<campaign_id>", "runs/<run_id>", "corpora/<corpus_id>", "~"):
+    timer.look_around()
+    for who, address in looks():
+        if DOWNLOAD.search(address):
+            content = timer(f"GET {address}", who=who)
+            if address in KEPT:
+                (folder / KEPT[address]).write_bytes(content)
+    return {name: seconds for name, [seconds] in timer.seconds.items()}
+
+
+def time_deletions(url: str, ids: dict[str, Any]) -> dict[str, float]:
+    timer = Timer(url, ids)
+    for thing in (
+        "campaigns/<campaign_id>",
+        "runs/<run_id>",
+        "corpora/<corpus_id>",
+        "projects/<project_id>",
+    ):
         timer(f"DELETE /api/v1/{thing}/")
-    return {
-        f"Delete the {what}": {"kind": "long", "seconds": seconds}
-        for what, seconds in zip(
-            ("campaign", "run", "corpus", "project"), timer.seconds.values(), strict=True
-        )
-    }
+    return {name: seconds for name, [seconds] in timer.seconds.items()}
