@@ -12,6 +12,9 @@ from workspace.errors import InputError
 from workspace.progress import Progress, unreported
 
 SUGGESTED_ENCODER = "Xenova/all-MiniLM-L6-v2"
+LARGER_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+# Any other name makes the server run a stranger's file, so it takes an administrator.
+TRUSTED_ENCODERS = (SUGGESTED_ENCODER, LARGER_ENCODER)
 # Not the quantised file: its scales are set by batch, so a text's vector depends on its neighbours.
 MODEL_FILES = ("onnx/model.onnx", "model.onnx")
 TOKENIZER_FILE = "tokenizer.json"

@@ -5,10 +5,12 @@ from typing import Any
 
 from django import forms
 from django.db.models import Model
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from annotation.learning.catalogue import COMPOSITIONS, TOOLS
-from annotation.learning.encoder import SUGGESTED_ENCODER
+from annotation.learning.encoder import LARGER_ENCODER, SUGGESTED_ENCODER
+from frontend.labels import choices_from
 
 
 class RowChoice(forms.TypedChoiceField):
@@ -48,7 +50,7 @@ class BorrowingForm(RowsForm):
 class ToolboxForm(forms.Form):
     tools = forms.MultipleChoiceField(
         label=_("Switched on in this project"),
-        choices=TOOLS,
+        choices=choices_from(TOOLS),
         required=False,
         widget=forms.CheckboxSelectMultiple(attrs={"class": "choices"}),
     )
@@ -64,9 +66,13 @@ class ToolboxForm(forms.Form):
         label=_("Encoder"),
         max_length=500,
         required=False,
-        help_text=_(
-            "This one is for English, and takes 90 MB. The site’s administrator can name another "
-            "ONNX model, or a folder on the server."
+        help_text=format_lazy(
+            _(
+                "For English: {small} (90 MB), or {large} (440 MB), which is slower and better at "
+                "meaning. The site’s administrator can name another ONNX model, or a folder."
+            ),
+            small=SUGGESTED_ENCODER,
+            large=LARGER_ENCODER,
         ),
     )
 
@@ -82,7 +88,10 @@ class MeaningForm(forms.Form):
     )
     composition = forms.ChoiceField(
         label=_("Composition"),
-        choices={"": _("The best for these vectors and this language")} | COMPOSITIONS,
+        choices=[
+            ("", _("The best for these vectors and this language")),
+            *choices_from(COMPOSITIONS),
+        ],
         required=False,
     )
 

@@ -1,6 +1,5 @@
 """Finding expressions in pasted text at once, or by a job that may learn first."""
 
-from collections.abc import Hashable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +8,6 @@ from django.utils.translation import gettext as _
 
 from acquisition.corpus import index
 from acquisition.corpus.build import build_index
-from acquisition.languages import get_language
 from acquisition.models import Corpus
 from acquisition.readers import ReadOptions, read_files
 from acquisition.services.indexes import corpora_named, corpora_open
@@ -24,14 +22,13 @@ from lexicon.identification.identifier import Identifier, annotations_in
 from lexicon.identification.stored import as_table
 from lexicon.services.blindness import entries_seen
 from lexicon.services.confirmations import track_records
-from lexicon.services.finding import approved_documents
 from lexicon.services.identified import (
     JOB_KIND,
     Identification,
     identifications_make_room,
     pasted_folder,
 )
-from lexicon.services.matches import known_version
+from lexicon.services.identifiers import identifier_for, identifier_of
 from workspace.errors import InputError
 from workspace.files import remove, scratch_folder, staged
 from workspace.jobs.kinds import job_kind
@@ -43,32 +40,16 @@ if TYPE_CHECKING:
     from lexicon.identification.model import Model
 
 MAX_PASTED_CHARACTERS = 100_000
-KEPT_LEXICONS = 3
 
-_identifiers: dict[Hashable, Identifier] = {}
 _latest_model: list[tuple[object, "Model"]] = []  # with what it was made from
-
-
-def identifier_of(by: Member) -> Identifier:
-    """The approved entries that the member may see. It is made again when they change."""
-    by.require(Ability.READ)
-    project = by.project
-    key = (project.pk, project.created_at, project.language, known_version(by))
-    identifier = _identifiers.pop(key, None)
-    identifier = identifier or Identifier(
-        list(approved_documents(by)), get_language(project.language)
-    )
-    _identifiers[key] = identifier
-    for stale in list(_identifiers)[:-KEPT_LEXICONS]:
-        _identifiers.pop(stale, None)
-    return identifier
 
 
 def text_identify(*, by: Member, text: str) -> list[dict[str, Any]]:
     """Each sentence of the text, with the lexicon's expressions."""
-    identifier = identifier_of(by)
+    by.require(Ability.READ)
     with scratch_folder() as folder:
         corpus = _indexed(by.project, text, folder)
+        identifier = identifier_for(by, corpus)
         outcomes = identifier.outcomes(corpus, records=track_records(by), senses=True)
         sentences = [s for o in outcomes for s in described(corpus, o.text.sentences, explained(o))]
     entries_seen(by, {found["entry"] for each in sentences for found in each["expressions"]})

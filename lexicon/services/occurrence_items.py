@@ -18,7 +18,7 @@ from lexicon.identification.explanation import suggested_sense
 from lexicon.identification.identifier import Identifier
 from lexicon.identification.text import Text
 from lexicon.services.blindness import entries_seen
-from lexicon.services.identification import identifier_of
+from lexicon.services.identifiers import identifier_of
 from lexicon.services.text_sources import (
     MAX_ITEMS,
     TITLE_CHARACTERS,

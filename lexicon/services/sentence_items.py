@@ -16,8 +16,8 @@ from lexicon.identification.identifier import annotations_in
 from lexicon.identification.stored import marked_in
 from lexicon.identification.text import Text
 from lexicon.services.confirmations import track_records
-from lexicon.services.identification import identifier_of
 from lexicon.services.identified import identifications_of
+from lexicon.services.identifiers import identifier_of
 from lexicon.services.text_sources import (
     CORPUS,
     DEFAULT_SENTENCES,

@@ -109,3 +109,12 @@ def test_only_the_latest_findings_are_kept(api, team, run_jobs, monkeypatch):
     answers = [api(team.manager).get(f"identifications/{job.pk}/").status_code for job in jobs]
     assert answers == [404, 200]
     assert [identified.pasted_folder(job).exists() for job in jobs] == [False, True]
+
+
+def test_a_paste_finds_what_the_whole_lexicon_finds(api, team):
+    listed = ["have a look", "spill the beans", "pull someone's leg", "given name", "hot dog"]
+    documents = [Entry(headword=each) for each in listed]
+    entries_add(by=team.manager, documents=[*documents, Entry(headword="x y", aliases=["big cat"])])
+    text = "We had the look. He spilled the beans and pulled my leg. Given names suit big cats."
+    found = identify(api, team, text=text).json()["sentences"]
+    assert headwords(found) == [*listed[:4], "x y"]

@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 import polars as pl
+from django.utils.translation import gettext as _
 
 from acquisition.languages import get_language
 from acquisition.services.candidates import run_candidates, run_column_store
@@ -45,7 +46,7 @@ def _materials(study: Study) -> Materials:
     if study.method == "pauses":
         stored = study.project.typists.values_list("stretches", flat=True)
         if not stored:
-            raise ConflictError("The keystroke logs have been deleted.")
+            raise ConflictError(_("The keystroke logs have been deleted."))
         files["pauses"] = File(study.uploads / "pauses", "")
         pl.concat(pl.read_ipc(io.BytesIO(each)) for each in stored).write_ipc(files["pauses"].path)
         options["entries"] = json.loads((study.uploads / "entries").read_text())

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.learning.catalogue import TOOLS
-from annotation.learning.encoder import SUGGESTED_ENCODER, load_encoder, require_installed
+from annotation.learning.encoder import TRUSTED_ENCODERS, load_encoder, require_installed
 from annotation.learning.models import Toolbox
 from annotation.learning.tasks import encoder_fetching
 from workspace.errors import ConflictError, InputError
@@ -57,11 +57,10 @@ def toolbox_update(
     if encoder == "":
         toolbox.encoder, toolbox.job = "", None
     elif encoder is not None and encoder != toolbox.encoder:
-        if encoder != SUGGESTED_ENCODER and not by.user.is_superuser:
-            # A name makes the server download and run a file, and a folder is a place on its disk.
+        if encoder not in TRUSTED_ENCODERS and not by.user.is_superuser:
             raise InputError(
                 _("Only the site’s administrator can choose another encoder than %(name)s.")
-                % {"name": SUGGESTED_ENCODER},
+                % {"name": ", ".join(TRUSTED_ENCODERS)},
                 field="encoder",
             )
         require_installed()
