@@ -26,17 +26,26 @@ from typing import Any
 import psutil
 import requests
 
-from benchmarks.faults_load import Load
+from benchmarks.faults_load import ANNOTATORS, Load
 from tests.servers import Postgres, Redis, Site, gone, wait_until
 
 LARGEST_SMALL_DISK = 1024**3
+ITEMS_EACH_PER_FAULT, MOST_ITEMS = 150, 200_000
 Fault = Callable[[random.Random], None]
 
 
 def withstand(
-    deployment: str, faults: int, seed: int, small_disk: Path | None = None
+    deployment: str,
+    faults: int,
+    seed: int,
+    small_disk: Path | None = None,
+    team: int = 3,
+    between: int = 1,
 ) -> dict[str, Any]:
-    """Returns counts of what happened. Raises AssertionError if anything was lost or is wrong."""
+    """Returns counts of what happened. Raises AssertionError if anything was lost or is wrong.
+
+    `team` annotators get `between` judgements accepted before each fault.
+    """
     draw = random.Random(seed)
     with ExitStack() as stack:
         kinds: dict[str, Fault] = {}
@@ -59,16 +68,19 @@ def withstand(
             kinds = {"full disk": partial(_fill, Path(folder))}
         plan = [list(kinds)[number % len(kinds)] for number in range(faults)]
         draw.shuffle(plan)
-        load = Load(site, seed, items=min(400 * faults, 10_000))
+        load = Load(
+            site, seed, items=min(ITEMS_EACH_PER_FAULT * team * faults, MOST_ITEMS), team=team
+        )
         with load.running():
             for number, kind in enumerate(plan, 1):
+                load.wait_for_judgements(between)
                 load.mid_job.wait(draw.uniform(3, 8))
                 time.sleep(draw.uniform(0, 0.2))
                 load.counts["faults during a job"] += load.mid_job.is_set()
                 print(f"{number} of {faults}: {kind}", file=sys.stderr)
                 kinds[kind](draw)
                 wait_until(partial(_healthy, site), f"the site to recover from: {kind}")
-                load.wait_for_a_judgement()
+            load.wait_for_judgements(between)
         return {"faults": Counter(plan), **load.check()}
 
 
@@ -77,7 +89,15 @@ def _restart(server: Any, draw: random.Random) -> None:
     server.kill()
     wait_until(lambda: gone(children), "its children to end")
     time.sleep(draw.uniform(0, 2))
-    server.start()
+    try:
+        server.start()
+    except TimeoutError as error:
+        # To tell a process that waits for something from one that the machine gives no time.
+        started = psutil.Process(server.process.pid)
+        for process in [started, *started.children()]:
+            error.add_note(str(process.as_dict(["cmdline", "status", "cpu_times"])))
+        error.add_note(f"load average: {os.getloadavg()}")
+        raise
 
 
 def _kill_child(site: Site, web: bool, draw: random.Random) -> None:
@@ -124,11 +144,15 @@ def main() -> None:
     parser.add_argument("--deployment", choices=["laptop", "team"], default="laptop")
     parser.add_argument("--faults", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--between", type=int, default=200, help="judgements between faults")
     parser.add_argument("--small-disk", type=Path, metavar="DIR")
     args = parser.parse_args()
     if args.small_disk and shutil.disk_usage(args.small_disk).total > LARGEST_SMALL_DISK:
         parser.error("--small-disk is filled to the last byte; give it a disk of under 1 GB")
-    print(json.dumps(withstand(args.deployment, args.faults, args.seed, args.small_disk), indent=1))
+    outcome = withstand(
+        args.deployment, args.faults, args.seed, args.small_disk, len(ANNOTATORS), args.between
+    )
+    print(json.dumps(outcome, indent=1))
 
 
 if __name__ == "__main__":

@@ -18,19 +18,20 @@ from statsmodels.stats.inter_rater import fleiss_kappa
 
 from tests.servers import Site, wait_until
 
-ANNOTATORS = ["ann", "bob", "cyd"]
+ANNOTATORS = ["ann", "bob", "cyd", "dee", "eli", "fay", "gus", "hal"]
 LABELS = ["mwe", "not"]
 SENTENCES, SENTENCE_WORDS, MIN_FREQ = 40_000, 10, 5
 PATIENCE_SECONDS = 120
 
 
 class Load:
-    """Three annotators judge, while a manager uploads a corpus and runs it, again and again."""
+    """Annotators judge, while a manager uploads a corpus and runs it, again and again."""
 
-    def __init__(self, site: Site, seed: int, items: int) -> None:
+    def __init__(self, site: Site, seed: int, items: int, team: int) -> None:
+        self.annotators = annotators = ANNOTATORS[:team]
         self.site, self.seed, self.stopping = site, seed, Event()
         self.mid_job = Event()
-        self.tokens = {name: site.add_user(name) for name in ["manager", *ANNOTATORS]}
+        self.tokens = {name: site.add_user(name) for name in ["manager", *annotators]}
         # By key: the annotator, item and label, in the order in which each person was answered.
         self.acknowledged: dict[str, tuple[str, int, str]] = {}
         self.counts: Counter[str] = Counter()
@@ -38,9 +39,9 @@ class Load:
         self.text, self.bigrams = _corpus(random.Random(seed))
         project = self.call("projects/", json={"name": "Faults", "language": "en"}).json()["id"]
         self.project = f"projects/{project}/"
-        for name in ANNOTATORS:
+        for name in annotators:
             self.call(f"{self.project}members/", json={"username": name, "role": "annotator"})
-        setup = {"name": "Load", "labels": LABELS, "annotators": ANNOTATORS, "overlap": 2}
+        setup = {"name": "Load", "labels": LABELS, "annotators": annotators, "overlap": 2}
         listed = [f"item {number}" for number in range(items)]
         made = self.call(f"{self.project}campaigns/", json=setup | {"expressions": listed}).json()
         assert not made.get("job") or self._ends_well(made["job"])
@@ -79,8 +80,8 @@ class Load:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        with ThreadPoolExecutor(len(ANNOTATORS) + 1) as pool:
-            self.people = [pool.submit(self._judge, name) for name in ANNOTATORS]
+        with ThreadPoolExecutor(len(self.annotators) + 1) as pool:
+            self.people = [pool.submit(self._judge, name) for name in self.annotators]
             self.people.append(pool.submit(self._extract))
             try:
                 yield
@@ -89,9 +90,9 @@ class Load:
         for person in self.people:
             person.result()
 
-    def wait_for_a_judgement(self) -> None:
-        before = len(self.acknowledged)
-        wait_until(lambda: len(self.acknowledged) > before, "a judgement to be accepted")
+    def wait_for_judgements(self, more: int) -> None:
+        wanted = len(self.acknowledged) + more
+        wait_until(lambda: len(self.acknowledged) >= wanted, "judgements to be accepted")
         for person in self.people:
             assert not person.done() or person.result()
 
@@ -176,7 +177,11 @@ class Load:
             a, b = pair["annotators"]
             shared = [(each[a], each[b]) for each in votes if each.keys() == {a, b}]
             assert len(shared) == pair["items"]
-            assert abs(cohen_kappa_score(*zip(*shared, strict=True)) - pair["cohen_kappa"]) < 1e-9
+            if len({label for both in shared for label in both}) < 2:
+                assert pair["cohen_kappa"] is None
+            else:
+                expected = cohen_kappa_score(*zip(*shared, strict=True))
+                assert abs(expected - pair["cohen_kappa"]) < 1e-9
         table = [[list(each.values()).count(label) for label in LABELS] for each in votes]
         assert abs(fleiss_kappa(table) - live["fleiss_kappa"]) < 1e-9
 
