@@ -16,7 +16,7 @@ GAP = " … "
 
 def flags(corpus: Corpus, positions: np.ndarray) -> np.ndarray:
     if corpus.stores("spacing"):
-        return corpus.column("spacing")[positions]
+        return corpus.column("spacing").take(positions)
     return np.zeros(len(positions), np.uint8)
 
 
@@ -41,9 +41,9 @@ def cited_forms(corpus: Corpus, positions: np.ndarray) -> np.ndarray:
         return table
 
     column = corpus.column("word")
-    forms = column[positions]
+    forms = column.take(positions)
     if "lemma" in corpus.layers:
-        rows = np.flatnonzero(column[positions - 1] == layout.BOUNDARY)
+        rows = np.flatnonzero(column.take(positions - 1) == layout.BOUNDARY)
         rows = rows[~is_capitalised(corpus, "lemma")[corpus.column("lemma")[positions[rows]]]]
         rows = rows[~is_capitalised(corpus, "word")[column[positions[rows] + 1]]]
         if len(rows):

@@ -1,8 +1,8 @@
 """From occurrences to candidates: how often, with which tags and in which spellings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ from acquisition.extraction.plan import VARIATION, Plan
 
 # The positions of the first words of some occurrences, of their second words, and so on.
 Occurrences = Sequence[np.ndarray] | np.ndarray
+_ROWS_A_SLICE = 1 << 15
 
 
 @dataclass
@@ -112,24 +113,52 @@ def variant_prints(corpus: Corpus, positions: Occurrences) -> np.ndarray:
     return fingerprint(forms + steps)
 
 
+class _Reader:
+    """Reads something off some matches, and gives it in the order of their `rows`.
+
+    It goes through them in corpus order and in slices, which is several times quicker.
+    """
+
+    def __init__(self, matches: Occurrences, rows: np.ndarray) -> None:
+        self.matches, self.rows = matches, rows
+
+    @cached_property
+    def slices(self) -> list[np.ndarray]:
+        used = np.zeros(len(self.matches[0]), bool)
+        used[self.rows] = True
+        return np.array_split(np.flatnonzero(used), len(self.rows) // _ROWS_A_SLICE + 1)
+
+    def positions(self, rows: np.ndarray) -> list[np.ndarray]:
+        return [each.take(rows).astype(np.int64, copy=False) for each in self.matches]
+
+    def __call__(self, read: Callable[[Occurrences], np.ndarray]) -> np.ndarray:
+        values = None
+        for rows in self.slices:
+            found = read(self.positions(rows))
+            values = np.empty(len(self.matches[0]), found.dtype) if values is None else values
+            values[rows] = found
+        assert values is not None
+        return values.take(self.rows)
+
+
+def _has_gap(positions: Occurrences) -> np.ndarray:
+    return np.logical_or.reduce([left + 1 != right for left, right in pairwise(positions)])
+
+
 def describe(plan: Plan, matches: Occurrences, rows: np.ndarray, sizes: np.ndarray) -> Found:
     """Sum up the `rows` of some matches, which come candidate by candidate."""
-    corpus, firsts = plan.corpus, np.cumsum(sizes) - sizes
+    corpus, firsts, read = plan.corpus, np.cumsum(sizes) - sizes, _Reader(matches, rows)
     figures, written, tagged = {"freq": sizes}, firsts, firsts
-
-    def of(rows: np.ndarray) -> list[np.ndarray]:
-        return [each.take(rows).astype(np.int64, copy=False) for each in matches]
-
-    positions = cache(lambda: of(rows))
     if plan.spec.tags and not plan.spec.by_pos:
+        # Tags are so cheap that reading them all beats picking out the rows.
         tagged = commonest(sizes, tag_prints(corpus, plan.spec.tags, matches).take(rows))
     if plan.forms:
-        written = commonest(sizes, spelling_prints(corpus, positions(), plan.spec.key != "lemma"))
+        spellings = read(partial(spelling_prints, corpus, lemmas=plan.spec.key != "lemma"))
+        written = commonest(sizes, spellings)
     if not plan.spec.ngrams and len(matches) > 2:
-        apart = np.logical_or.reduce([left + 1 != right for left, right in pairwise(positions())])
-        figures["gapped"] = np.logical_or.reduceat(apart, firsts)
+        figures["gapped"] = np.logical_or.reduceat(_has_gap(matches).take(rows), firsts)
     if VARIATION & set(plan.measures):
-        variants = kinds(sizes, variant_prints(corpus, positions()))
+        variants = kinds(sizes, read(partial(variant_prints, corpus)))
         number = run_lengths(variants.firsts, len(variants.counts))
         shares = variants.counts / sizes.repeat(number)
         figures["entropy"] = np.abs(np.add.reduceat(shares * np.log(shares), variants.firsts))
@@ -138,15 +167,16 @@ def describe(plan: Plan, matches: Occurrences, rows: np.ndarray, sizes: np.ndarr
         )
     if "documents" in plan.measures:
         starts = corpus.sentence_starts[corpus.documents["sentence"].to_numpy()]
-        documents = kinds(
-            sizes, np.searchsorted(starts, positions()[0], "right").astype(np.uint64) << 32
-        )
+        numbers = read(lambda positions: np.searchsorted(starts, positions[0], "right"))
+        documents = kinds(sizes, numbers.astype(np.uint64) << 32)
         figures["documents"] = run_lengths(documents.firsts, len(documents.counts))
     if len(corpus.members) > 1:
-        members = corpus.member_of(positions()[0])
+        members = corpus.member_of(matches[0]).take(rows)
         for member, (name, _) in enumerate(corpus.members):
             figures[f"freq_{name}"] = np.add.reduceat(members == member, firsts, dtype=np.int64)
-    return Found(np.stack(of(rows[written])), np.stack(of(rows[tagged])), figures)
+    return Found(
+        np.stack(read.positions(rows[written])), np.stack(read.positions(rows[tagged])), figures
+    )
 
 
 def tally_matches(plan: Plan, matches: np.ndarray) -> Found | None:
