@@ -1,5 +1,6 @@
 """Concordances: the matches of a pattern or an expression, a page at a time."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
@@ -154,15 +155,20 @@ def search(
         raise InputError(cause, field="mode")
     parsed = _parsed(corpus, patterns, mode)
     pieces, found, searched = [], 0, 0
+    needed = view.offset + view.limit if view.in_corpus_order else math.inf
     results: Iterator[dict[int, np.ndarray]] = in_threads(
         lambda shard: find_matches(corpus, parsed, shard, mode, overlap), corpus.shards
     )
     for shard, matches in zip(corpus.shards, results, strict=True):
-        pieces.append(matches)
+        if found < needed:
+            pieces.append(matches)
         found, searched = found + sum(each.shape[1] for each in matches.values()), shard.stop
-        if view.in_corpus_order and found >= view.offset + view.limit and searched > QUICK_WORDS:
+        if found >= needed and searched > QUICK_WORDS:
             break
-    return Concordance(corpus, merge_matches(pieces).values(), view), searched
+    concordance = Concordance(corpus, merge_matches(pieces).values(), view)
+    if view.in_corpus_order:
+        concordance.total = found
+    return concordance, searched
 
 
 def pattern_concordance(

@@ -27,10 +27,11 @@ class TagMap:
 
     def get(self, tag: str) -> str | None:
         starts = (f"{tag[:end]}*" for end in range(min(len(tag), 20), 0, -1))
-        return next((self.tags[key] for key in (tag, *starts) if key in self.tags), None)
+        keys = (tag, tag.upper(), *starts)
+        return next((self.tags[key] for key in keys if key in self.tags), None)
 
     def coverage(self, counts: Mapping[str, int]) -> float:
-        """The share of words with a known tag. A tag known only by its start counts for less."""
+        """The share of words with a known tag. One not known as written counts for less."""
         known = (n * (1 if tag in self.tags else 0.9) for tag, n in counts.items() if self.get(tag))
         return sum(known) / (sum(counts.values()) or 1)
 

@@ -114,3 +114,8 @@ def test_mwetoolkit_samples_come_with_tags_and_dependencies(suffix):
     words, report = read(shared(f"data/mwetoolkit-formats/samples/corpus.{suffix}"))
     assert {"lemma", "upos", "xpos", "head", "deprel"} <= set(words.columns)
     assert report.unmapped_tags == []
+
+
+def test_a_tag_in_small_letters_is_still_known(tmp_path):
+    words, report = read(tmp_path / "c", "the\tDT\nloyal\tjj\ndog\tNN\nruns\tvbz\n")
+    assert (sentences(words, "upos"), report.unmapped_tags) == (["DET ADJ NOUN VERB"], [])
