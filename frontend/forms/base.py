@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest
+from django.utils.text import capfirst
 
 from workspace.errors import UserError
 
@@ -28,4 +29,5 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
         yield
     except UserError as error:
         field = getattr(error, "field", None)
-        form.add_error(field if field in form.fields else None, str(error))
+        message = str(error) if getattr(error, "file", None) else capfirst(str(error))
+        form.add_error(field if field in form.fields else None, message)

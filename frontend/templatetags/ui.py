@@ -9,6 +9,8 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
+from acquisition.languages import get_language
+
 register = template.Library()
 register.filter("translated", lambda label: label and gettext(label))
 
@@ -35,6 +37,11 @@ def score(value: float | None) -> str:
     if 0 < abs(value) < 0.01:
         return f"{value:.{1 - math.floor(math.log10(abs(value)))}f}"
     return f"{value:.{2 if abs(value) >= 1 else 3}f}"
+
+
+@register.filter
+def direction(language_code: str) -> str:
+    return get_language(language_code).direction
 
 
 @register.filter

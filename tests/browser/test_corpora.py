@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.documents import as_pdf
+from tests.learning_samples import conllu, sentences, upload
 
 DROP = """(files) => {
   const data = new DataTransfer();
@@ -64,3 +65,13 @@ def test_a_list_is_previewed_before_it_is_imported(browse, team, submit):
     assert not team.project.word_lists.exists()
     submit(tab, "Import 1 line")
     expect(tab.get_by_role("rowheader", name="paper trails")).to_be_visible()
+
+
+def test_a_job_that_ends_does_not_wipe_the_next_upload(team, api, browse, run_jobs):
+    base = f"projects/{team.project.pk}/corpora/"
+    api(team.manager).post(base, {"file": upload("a.conllu", conllu(sentences()))}, "multipart")
+    tab = browse(team.manager, f"/{base}")
+    tab.get_by_label("Name", exact=True).fill("The next one")
+    run_jobs()
+    expect(tab.get_by_role("link", name="Show the result")).to_be_visible()
+    expect(tab.get_by_label("Name", exact=True)).to_have_value("The next one")

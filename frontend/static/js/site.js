@@ -27,6 +27,19 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
 
 document.addEventListener("htmx:sendError", () => toast(toastBox.dataset.offline));
 
+// A job that ends reloads its page, which would wipe a half-filled form or cut an upload short.
+let busy = false;
+document.addEventListener("input", ({ target }) => (busy ||= target.form?.method === "post"));
+document.addEventListener("drop", () => (busy = true));
+addEventListener("beforeunload", () => (busy = true));
+
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  const job = event.target.closest(".job");
+  if (!busy || !job || !event.detail.xhr.getResponseHeader("HX-Refresh")) return;
+  event.preventDefault();
+  job.replaceWith(job.querySelector("template").content);
+});
+
 document.addEventListener("click", (event) => {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
     if (!menu.contains(event.target)) menu.open = false;

@@ -12,6 +12,7 @@ from acquisition.models import Run
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.lexicon import LexiconSettingsForm
 from frontend.pages import project_page
+from frontend.views.lexicon.listing import PAGE_SIZE
 from lexicon.formats.writing import LICENCE_URLS
 from lexicon.services import checks, finding, matches, settings
 from lexicon.services.storage import lexicon_of
@@ -41,9 +42,13 @@ def match_list(request: HttpRequest, run_id: int) -> HttpResponse:
             same="same" in request.POST,
         )
         return project_page(request, by, "lexicon/verdict.html", same="same" in request.POST)
-    found = groupby(matches.run_matches(by=by, run=run), attrgetter("doubtful"))
-    groups = [(doubtful, list(group)) for doubtful, group in found]
-    return project_page(request, by, "lexicon/matches.html", run=run, groups=groups)
+    found = matches.run_matches(by=by, run=run)
+    # Settled matches leave the list, so a page is named by its first expression, not by a number.
+    asked = request.GET.get("start")
+    start = next((n for n, match in enumerate(found) if match.expression == asked), 0)
+    shown, rest = found[start : start + PAGE_SIZE], found[start + PAGE_SIZE :]
+    groups = [(doubt, list(group)) for doubt, group in groupby(shown, attrgetter("doubtful"))]
+    return project_page(request, by, "lexicon/matches.html", run=run, groups=groups, rest=rest)
 
 
 def lexicon_settings(request: HttpRequest, project_id: int) -> HttpResponse:
