@@ -1,8 +1,4 @@
-"""Finding the n-grams that reach a frequency.
-
-The work is divided by first word, not by shard. Each part then sees every occurrence of its
-n-grams, so it can drop the rare ones at once and never extends them.
-"""
+"""Finding the n-grams that reach a frequency. A rare one is dropped at once, and never extended."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -7,7 +7,6 @@ from acquisition.corpus.combined import combine
 from acquisition.corpus.index import Corpus
 from acquisition.corpus.keys import Keys
 from acquisition.extraction.methods import METHODS
-from acquisition.extraction.ngrams import part_count
 from acquisition.extraction.spec import RunSpec
 from acquisition.measures import DEFAULT_MEASURES, MEASURES
 from acquisition.patterns import syntax as s
@@ -34,13 +33,6 @@ class Plan:
     def keys(self) -> Keys:
         spec = self.spec
         return self.corpus.keys(spec.key, spec.keep_case, spec.by_pos and (spec.tags or True))
-
-    @property
-    def parts(self) -> int:
-        """Into how many independent pieces the counting falls."""
-        if self.patterns:
-            return len(self.corpus.shards)
-        return 1 if self.spec.method else part_count(self.corpus)
 
 
 def plan_run(

@@ -1,4 +1,4 @@
-"""Counting a plan's parts, in one process or in many, and ranking what they found.
+"""A run from its plan to ranked candidates.
 
 The candidates come as a frame, best first:
 
@@ -18,72 +18,40 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from acquisition.corpus.display import joined, spell
+from acquisition.extraction.counting import Counted, count_part, merge_parts, parts_for
 from acquisition.extraction.filters import passing
-from acquisition.extraction.methods import METHODS
-from acquisition.extraction.ngrams import ngram_levels
 from acquisition.extraction.plan import Plan
 from acquisition.extraction.scoring import Scorer
-from acquisition.extraction.tally import Found, describe, tally_matches
 from acquisition.measures import MEASURES
-from acquisition.patterns.budget import explosion
-from acquisition.patterns.matcher import find_matches
 from acquisition.threads import in_threads
 from workspace.progress import Progress, stage, unreported
-
-# The words of all a run's matches, which the merge must hold at once.
-MAX_MATCHED_WORDS = 120_000_000
 
 
 def extract(plan: Plan, progress: Progress = unreported) -> pl.DataFrame:
     """The whole run, in this process."""
+    parts = parts_for(plan, workers=1)
 
-    def parts() -> Iterator[pl.DataFrame]:
-        if plan.parts == 1:
-            yield count_part(plan, 0, stage(progress, 0, 0.7))
+    def counted() -> Iterator[Counted]:
+        if parts == 1:
+            yield count_part(plan, 0, 1, stage(progress, 0, 0.7))
             return
-        for done, part in enumerate(in_threads(partial(count_part, plan), range(plan.parts)), 1):
-            progress(0.7 * done / plan.parts)
+        for done, part in enumerate(
+            in_threads(partial(count_part, plan, parts=parts), range(parts))
+        ):
+            progress(0.7 * (done + 1) / parts)
             yield part
 
-    return merge_parts(plan, parts(), stage(progress, 0.7, 1))
+    return rank(plan, merge_parts(counted()), stage(progress, 0.7, 1))
 
 
-def count_part(plan: Plan, part: int, progress: Progress = unreported) -> pl.DataFrame:
-    """One of `plan.parts` independent pieces of work, as a frame that can be saved and merged."""
-    spec, frames = plan.spec, []
-    if spec.ngrams and not spec.method:
-        levels = ngram_levels(plan.keys, spec.ngrams, plan.min_freq, part, plan.parts)
-        for n, first, rows, sizes in levels:
-            if len(sizes):
-                found = describe(plan, [first, *(first + i for i in range(1, n))], rows, sizes)
-                columns = {"written": found.written[0], "tagged": found.tagged[0], **found.figures}
-                frames.append(pl.DataFrame(columns).with_columns(length=n))
-    else:
-        if spec.method:
-            matches = METHODS[spec.method].find(plan, progress)
-        else:
-            shard = plan.corpus.shards[part]
-            matches = find_matches(plan.corpus, plan.patterns, shard, spec.mode, spec.overlap)
-            # If this shard's share is far too large, the others need not be tried.
-            if sum(each.size for each in matches.values()) * plan.parts > 2 * MAX_MATCHED_WORDS:
-                raise explosion()
-        for n, positions in matches.items():
-            flat = positions.astype(np.uint32).ravel()
-            frames.append(pl.DataFrame({"length": [n], "positions": pl.Series(flat).implode()}))
-    return pl.concat(frames) if frames else pl.DataFrame(schema={"length": pl.Int32})
-
-
-def merge_parts(
-    plan: Plan, parts: Iterable[pl.DataFrame], progress: Progress = unreported
-) -> pl.DataFrame:
-    """Apply thresholds and filters, score and rank. Give the parts in their order."""
+def rank(plan: Plan, counted: Counted, progress: Progress = unreported) -> pl.DataFrame:
+    """Filter, score and sort."""
     found = {}
-    for n, each in _gathered(plan, parts):
-        if each and (kept := passing(plan, each.written)).any():
+    for n, each in counted.items():
+        if (kept := passing(plan, each.written)).any():
             found[n] = each if kept.all() else each.only(kept)
     progress(0.4)
     scorer = Scorer(plan, found)
@@ -112,29 +80,6 @@ def merge_parts(
     # Polars sorts several times slower when told where nulls go, even if there are none.
     has_nulls = frame[plan.sort].has_nulls()
     return frame.sort(list(order), descending=list(order.values()), nulls_last=has_nulls)
-
-
-def _gathered(plan: Plan, parts: Iterable[pl.DataFrame]) -> Iterator[tuple[int, Found | None]]:
-    """The frequent candidates of each length, shortest first."""
-    pieces: dict[int, list[pl.DataFrame]] = {}
-    matched = 0
-    for part in parts:
-        for (n,), piece in part.partition_by("length", as_dict=True, include_key=False).items():
-            pieces.setdefault(n, []).append(piece)
-            matched += piece["positions"].list.len()[0] if "positions" in piece else 0
-        if plan.patterns and matched > MAX_MATCHED_WORDS:
-            raise explosion()
-
-    def gather(n: int) -> tuple[int, Found | None]:
-        frame = pl.concat(pieces.pop(n))
-        if "positions" in frame:
-            arrays = [each.to_numpy().reshape(n, -1) for each in frame["positions"]]
-            return n, tally_matches(plan, np.concatenate(arrays, axis=1))
-        figures = {column.name: column.to_numpy() for column in frame}
-        steps = np.arange(n)[:, None]
-        return n, Found(figures.pop("written") + steps, figures.pop("tagged") + steps, figures)
-
-    return in_threads(gather, sorted(pieces))
 
 
 def _column(pieces: Iterable[pl.Series]) -> pl.Series:

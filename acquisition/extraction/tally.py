@@ -39,6 +39,17 @@ class Found:
         figures = {name: values[kept] for name, values in self.figures.items()}
         return Found(self.written[:, kept], self.tagged[:, kept], figures)
 
+    @staticmethod
+    def joined(pieces: "list[Found]") -> "Found":
+        return Found(
+            np.hstack([each.written for each in pieces]),
+            np.hstack([each.tagged for each in pieces]),
+            {
+                name: np.hstack([each.figures[name] for each in pieces])
+                for name in pieces[0].figures
+            },
+        )
+
 
 class Kinds(NamedTuple):
     """The distinct values in each group of rows, group by group."""

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-import polars as pl
-
 from acquisition.candidates.storage import save_candidates
+from acquisition.extraction.counting import count_part, load_part, merge_parts, parts_for, save_part
 from acquisition.extraction.plan import Plan
-from acquisition.extraction.run import count_part, extract, merge_parts
+from acquisition.extraction.run import extract, rank
 from acquisition.models import Run
 from acquisition.services.plans import run_scoring_plan
 from workspace.files import remove, staged
@@ -33,11 +32,11 @@ def _remove_parts(job: Job) -> None:
 
 @job_kind("run.count")
 def run_part_count(job: Job, progress: Progress) -> None:
-    part = job.arguments["part"]
-    counts = count_part(run_scoring_plan(_run_of(job)), part, progress)
+    part, parts = job.arguments["part"], job.arguments["parts"]
+    counted = count_part(run_scoring_plan(_run_of(job)), part, parts, progress)
     _parts_folder(job).mkdir(exist_ok=True)
-    with staged(_parts_folder(job) / f"{part}.arrow") as draft:
-        counts.write_ipc(draft)
+    with staged(_parts_folder(job) / str(part)) as draft:
+        save_part(counted, draft)
 
 
 @job_kind("run.extract", clean_up=_remove_parts)
@@ -46,12 +45,12 @@ def run_extraction(job: Job, progress: Progress) -> Split | None:
     if run.ready:
         return None
     plan = run_scoring_plan(run)
-    if job.parts.exists():
-        files = (_parts_folder(job) / f"{part}.arrow" for part in range(plan.parts))
-        parts = (pl.read_ipc(file.read_bytes()) for file in files)
-        candidates = merge_parts(plan, parts, stage(progress, 0, 0.9))
-    elif _worth_sharing(job, plan):
-        return Split(run_part_count, [job.arguments | {"part": n} for n in range(plan.parts)])
+    if parts := job.parts.count():
+        counted = merge_parts(load_part(_parts_folder(job) / str(part)) for part in range(parts))
+        candidates = rank(plan, counted, stage(progress, 0, 0.9))
+    elif (parts := _parts_to_share(job, plan)) > 1:
+        shares = [job.arguments | {"part": part, "parts": parts} for part in range(parts)]
+        return Split(run_part_count, shares)
     else:
         candidates = extract(plan, stage(progress, 0, 0.9))
     if ids := run.specification["count_tables"]:
@@ -69,6 +68,6 @@ def run_extraction(job: Job, progress: Progress) -> Split | None:
     return None
 
 
-def _worth_sharing(job: Job, plan: Plan) -> bool:
+def _parts_to_share(job: Job, plan: Plan) -> int:
     workers = Worker.alive().filter(queue=job.queue).count()
-    return workers > 1 and plan.parts > 1 and plan.corpus.words >= SHARED_FROM_WORDS
+    return parts_for(plan, workers) if workers > 1 and plan.corpus.words >= SHARED_FROM_WORDS else 1

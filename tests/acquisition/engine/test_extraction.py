@@ -10,8 +10,9 @@ import pytest
 from nltk.metrics import BigramAssocMeasures
 
 from acquisition.corpus.arrays import Lookup, fingerprint, group
+from acquisition.extraction.counting import count_part, load_part, merge_parts, save_part
 from acquisition.extraction.plan import plan_run
-from acquisition.extraction.run import count_part, extract, merge_parts
+from acquisition.extraction.run import extract, rank
 from acquisition.extraction.spec import RunSpec
 from acquisition.measures import MEASURES
 from tests.corpora import column, index_of, random_sentences, run
@@ -84,16 +85,16 @@ def test_log_likelihood_is_that_of_the_weakest_cut(corpus, source):
 
 @pytest.mark.parametrize(
     "source",
-    [{"ngrams": "2:3"}, {"patterns": ['[upos="V"] []{0,2} [upos="N"]+', '[upos="V"] >obj @[]']}],
+    [{"ngrams": "1:3"}, {"patterns": ['[upos="V"] []{0,2} [upos="N"]+', '[upos="V"] >obj @[]']}],
 )
-def test_saved_parts_merge_to_what_one_shard_gives(corpus, tmp_path, source):
+@pytest.mark.parametrize("parts", [2, 5, 40])
+def test_saved_parts_merge_to_what_one_shard_gives(corpus, tmp_path, source, parts):
     measures = [name for name, each in MEASURES.items() if not each.contrast]
     plan = plan_run(RunSpec.from_json(source | {"min_freq": 2, "measures": measures}), [corpus])
-    assert plan.parts > 2
     again = plan_run(RunSpec.from_json(plan.spec.to_json()), [corpus])
-    for part in range(plan.parts):
-        count_part(again, part).write_ipc(tmp_path / f"{part}.arrow")
-    merged = merge_parts(plan, (pl.read_ipc(tmp_path / f"{n}.arrow") for n in range(plan.parts)))
+    for part in range(parts):
+        save_part(count_part(again, part, parts), tmp_path / str(part))
+    merged = rank(plan, merge_parts(load_part(tmp_path / str(part)) for part in range(parts)))
     whole = extract(plan_run(plan.spec, [index_of(tmp_path / "whole", SENTENCES)]))
     assert merged.drop("nc_value").equals(whole.drop("nc_value"))
     assert merged["nc_value"].to_list() == pytest.approx(whole["nc_value"].to_list())
