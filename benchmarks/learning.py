@@ -1,6 +1,6 @@
 """How well the ranker ranks, and how many judgements it saves, with a gold list as the annotator.
 
-Example: python -m benchmarks.learning ../shared/data --encoder Xenova/all-MiniLM-L6-v2
+Example: python -m benchmarks.learning DATA --encoder Xenova/all-MiniLM-L6-v2
 """
 
 import argparse

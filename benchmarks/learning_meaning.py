@@ -1,6 +1,6 @@
 """Compositionality, relations, probes and translations against public labels.
 
-Example: python -m benchmarks.learning_meaning ../shared/data translations
+Example: python -m benchmarks.learning_meaning DATA translations
 """
 
 import argparse
@@ -14,15 +14,23 @@ import numpy as np
 import polars as pl
 from sklearn.metrics import roc_auc_score
 
+from acquisition.candidate_files.reading import read_candidates
 from acquisition.corpus import display
+from acquisition.corpus.build import build_index
+from acquisition.extraction.plan import plan_run
+from acquisition.extraction.run import extract
+from acquisition.extraction.spec import RunSpec
 from acquisition.languages import get_language
+from acquisition.readers import ReadOptions, read_corpus
 from annotation.learning.bilingual import translations as bilingual
 from annotation.learning.bilingual.parallel import Parallel
 from annotation.learning.catalogue import COMPOSITIONS, METHODS
 from annotation.learning.encoder import SUGGESTED_ENCODER, load_encoder
 from annotation.learning.interface import File, Materials
 from annotation.learning.meaning import classifier, probing
+from annotation.learning.meaning.compositionality import MIN_OCCURRENCES
 from annotation.learning.meaning.examples import Example
+from benchmarks.learning import PATTERNS
 from workspace.progress import unreported
 
 ENGLISH = get_language("en")
@@ -57,6 +65,31 @@ def compositionality(data: Path, folder: Path, encoder: str) -> None:
         fitted = classifier.train(inputs[train], idiomatic[train], probing.STRENGTH)
         scores[test] = fitted.probabilities(inputs[test])[:, 1]
     show("a probe, cross-validated", scores)
+
+
+def vectors(data: Path, folder: Path, encoder: str) -> None:
+    """Whether frequent candidates that WordNet lists score as less compositional than others."""
+    treebanks = [*(data / "ud-english-ewt").glob("*.conllu.gz")]
+    files = sorted([*treebanks, *(data / "books-en").glob("*.txt")])
+    corpus = build_index(read_corpus(files, ReadOptions("en")), folder / "index", language="en")
+    spec = RunSpec.from_json({"patterns": PATTERNS, "min_freq": MIN_OCCURRENCES})
+    candidates = extract(plan_run(spec, [corpus]))
+    gold = read_candidates(data / "oewn/multiword-lemmas.tsv.gz")["expression"].str.to_lowercase()
+    table = candidates.with_columns(listed=pl.col("expression").is_in(gold.implode()))
+    print(f"{corpus.words:,} words")
+    for name, model in [("add", None), ("fulladd", None), ("matrix", None), ("", encoder)]:
+        options = {"composition": name}
+        materials = Materials(
+            ENGLISH, candidates, corpus, model and load_encoder(model), {}, options
+        )
+        _, columns = METHODS["meaning"].module.study(materials, folder, unreported)
+        scored = table.hstack(columns).drop_nulls("compositionality")
+        for (verbal,), part in sorted(scored.group_by(pl.col("pos") == "VERB ADP")):
+            print(
+                f"{name or model}, {'verbal' if verbal else 'nominal'}: "
+                f"AUC {roc_auc_score(part['listed'], -part['compositionality']):.3f} on "
+                f"{part.height}, of which {part['listed'].sum()} listed"
+            )
 
 
 def classifiers(data: Path, folder: Path, encoder: str) -> None:
@@ -107,7 +140,7 @@ def translations(data: Path, folder: Path, encoder: str) -> None:
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (compositionality, classifiers, translations)}
+    parts = {each.__name__: each for each in (compositionality, vectors, classifiers, translations)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("part", choices=parts)

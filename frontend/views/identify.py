@@ -19,8 +19,7 @@ from lexicon.services.identified import identification_access, identifications_o
 from workspace.access import access_project
 from workspace.models import Ability, Job
 
-SENTENCES_A_PAGE = 50
-LISTED_EXPRESSIONS = 100
+SENTENCES_A_PAGE = 25
 SHOWN_RIVALS = 4
 _WORDING = REASONS | {"frame": "Words around it fill its frame"}
 
@@ -49,15 +48,15 @@ def identification(request: HttpRequest, job_id: int) -> HttpResponse:
     by, found = identification_access(request.user, job_id)
     context: dict[str, Any] = {"job": found.job, "page": None}
     if found.job.state == Job.State.DONE:
-        headword, expressions = request.GET.get("headword", ""), found.expressions()
+        headword, (expressions, kinds) = request.GET.get("headword", ""), found.commonest()
         numbers: Any = found.sentences(headword)
         page = Paginator(numbers, SENTENCES_A_PAGE).get_page(request.GET.get("page"))
         context |= {
             "page": page,
             "headword": headword,
             "sentences": _laid_out(found.described(np.array(page.object_list))),
-            "expressions": expressions.head(LISTED_EXPRESSIONS).to_dicts(),
-            "kinds": expressions.height,
+            "expressions": expressions,
+            "kinds": kinds,
             "forms": FORMS,
         }
     return project_page(request, by, "identify/corpus.html", **context)

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from annotation.spans.handover import Marked
@@ -10,6 +12,7 @@ from annotation.spans.span import Span
 from lexicon.identification.explanation import explained
 from lexicon.identification.identifier import Outcome
 
+BATCH_ROWS = 4_000
 _SCHEMA = pl.Schema(
     {
         "sentence": pl.Int64(),
@@ -35,9 +38,25 @@ def as_table(outcomes: Iterable[Outcome]) -> pl.DataFrame:
     return pl.concat(frames, rechunk=True)
 
 
-def marked_in(table: pl.DataFrame, sentences: Iterable[int], details: bool) -> Iterator[Marked]:
+def save(table: pl.DataFrame, file: Path) -> None:
+    table.write_ipc(file, compression="zstd", record_batch_size=BATCH_ROWS)
+
+
+def rows_at(stored: pl.LazyFrame, rows: np.ndarray) -> pl.DataFrame:
+    """The details are bulky, so only the batches that hold these ascending rows are unpacked."""
+    parts = [_SCHEMA.to_frame()]
+    for batch in np.unique(rows // BATCH_ROWS).tolist():
+        unpacked = stored.slice(batch * BATCH_ROWS, BATCH_ROWS).collect()
+        parts.append(unpacked[rows[rows // BATCH_ROWS == batch] % BATCH_ROWS])
+    return pl.concat(parts)
+
+
+def marked_in(
+    table: pl.DataFrame | pl.LazyFrame, sentences: Iterable[int], details: bool
+) -> Iterator[Marked]:
     """What the table holds for each of these ascending sentences."""
-    rows = table.select("sentence", "words", "category", "details").iter_rows()
+    columns = ["sentence", "words", "category", *["details"] * details]
+    rows = table.lazy().select(columns).collect().iter_rows()
     row = next(rows, None)
     for sentence in sentences:
         spans, found = [], []

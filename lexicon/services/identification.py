@@ -19,7 +19,7 @@ from annotation.spans.handover import described
 from annotation.spans.span import Annotations
 from lexicon.identification.explanation import explained
 from lexicon.identification.identifier import Identifier, annotations_in
-from lexicon.identification.stored import as_table
+from lexicon.identification.stored import as_table, save
 from lexicon.services.blindness import entries_seen
 from lexicon.services.confirmations import track_records
 from lexicon.services.identified import (
@@ -140,7 +140,7 @@ def identify(job: Job, progress: Progress) -> dict[str, int]:
     table = as_table(identifier.outcomes(found.text, model, track_records(by), True, rest))
     found.file.parent.mkdir(exist_ok=True)
     with staged(found.file) as draft:
-        table.write_ipc(draft, compression="zstd")
+        save(table, draft)
     identifications_make_room(by)
     entries_seen(by)
     return {"occurrences": table.height}

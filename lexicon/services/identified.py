@@ -8,16 +8,18 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from django.core.cache import cache
 from django.db.models import QuerySet
 from django.http import Http404, StreamingHttpResponse
 from django.utils.translation import gettext as _
 
 from acquisition.corpus import index
+from acquisition.corpus.arrays import changes, ranges
 from acquisition.models import Corpus
 from acquisition.services.indexes import corpora_open
 from annotation.services import marked_text
 from annotation.spans.handover import Origin, described, hand_over
-from lexicon.identification.stored import marked_in
+from lexicon.identification.stored import marked_in, rows_at
 from workspace.errors import ConflictError
 from workspace.files import remove
 from workspace.jobs import job_access
@@ -25,6 +27,7 @@ from workspace.models import Ability, Job, Member
 
 JOB_KIND = "identify"
 KEPT_IDENTIFICATIONS = 10
+LISTED_EXPRESSIONS = 100
 
 
 @dataclass
@@ -51,27 +54,41 @@ class Identification:
         return index.Corpus.open(pasted_folder(self.job) / "index")
 
     @cached_property
-    def table(self) -> pl.DataFrame:
+    def table(self) -> pl.LazyFrame:
         if self.job.state != Job.State.DONE:
             raise ConflictError(self.job.error or _("This identification has not finished."))
-        return pl.read_ipc(self.file.read_bytes())
+        return pl.scan_ipc(self.file, glob=False)
 
-    def expressions(self) -> pl.DataFrame:
-        """The `headword`, `entry` and `count` of each, commonest first."""
-        counts = self.table.group_by("headword", "entry").len("count")
-        return counts.sort("count", "headword", descending=[True, False])
+    def commonest(self) -> tuple[list[dict[str, Any]], int]:
+        """The `headword` and `count` of the commonest expressions, and how many there are."""
+
+        def count() -> tuple[list[dict[str, Any]], int]:
+            counts = self.table.group_by("headword").len("count").collect()
+            ranked = counts.sort("count", "headword", descending=[True, False])
+            return ranked.head(LISTED_EXPRESSIONS).to_dicts(), counts.height
+
+        key = f"identified:{self.job.pk}:{self.job.created_at.timestamp()}"
+        return cache.get_or_set(key, count, 3_600) or ([], 0)
+
+    @cached_property
+    def _sentence_of_row(self) -> np.ndarray:
+        return self.table.select("sentence").collect().to_series().to_numpy()
 
     def sentences(self, headword: str = "") -> np.ndarray:
         """The numbers of those with this expression, or with any. Pasted text is shown whole."""
-        rows = self.table.filter(headword=headword) if headword else self.table
-        if not (headword or self.corpus):
+        numbers = self._sentence_of_row
+        if headword:
+            named = self.table.select(pl.col("headword") == headword).collect()
+            numbers = numbers[named.to_series().to_numpy()]
+        elif not self.corpus:
             return np.arange(self.text.sentence_count)
-        return rows["sentence"].unique(maintain_order=True).to_numpy()
+        return numbers[changes(numbers)]
 
     def described(self, numbers: np.ndarray) -> list[dict[str, Any]]:
         if not len(numbers):
             return []
-        rows = self.table.filter(pl.col("sentence").is_in(numbers.tolist()))
+        starts, ends = (self._sentence_of_row.searchsorted(numbers + n) for n in (0, 1))
+        rows = rows_at(self.table, ranges(starts, ends - starts))
         return list(described(self.text, numbers, marked_in(rows, numbers.tolist(), details=True)))
 
     def export(self, form: str) -> StreamingHttpResponse:

@@ -105,7 +105,8 @@ def _preannotation(
     for found in identifications_of(by):
         if found.corpus == corpus and str(found.job.pk) == source.preannotation:
             marked = marked_in(found.table, numbers, details=False)
-            used = set(found.table["category"].unique()) if found.learned else set()
+            categories = found.table.select("category").unique().collect()
+            used = set(categories.to_series()) if found.learned else set()
             return [list(each.spans or ()) for each in marked], f"“{found.job.title}”", used
     raise InputError(_("You have no such identification of this corpus."), field="preannotation")
 

@@ -73,7 +73,8 @@ def read_log(data: bytes, name: str, language: Language) -> list[Recording]:
         raise InputError(f"a log may be at most {MAX_LOG_BYTES // 2**20} MB", name)
     is_xml = data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
     recordings = [_read_idfx(data, name)] if is_xml else _read_rows(data, name, language)
-    if not any(event.action == Action.TYPE for each in recordings for event in each.events):
+    events = (event for each in recordings for event in each.events)
+    if not any(event.action == Action.TYPE and event.text.strip() for event in events):
         raise InputError("there are no keystrokes in this file", name)
     return recordings
 
