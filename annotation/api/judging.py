@@ -54,7 +54,10 @@ class Judgements(Endpoint):
         }
         seats = judgements.current_answers(by=by, campaign=campaign)
         seats = seats.filter(**{name: value for name, value in wanted.items() if value})
-        page = self.paginate_queryset(seats.select_related("annotator", "item__expression")) or []
+        # The ids first: sorting them is quick, and sorting the joined rows is not.
+        ids = [row["pk"] for row in self.paginate_queryset(seats.values("pk")) or []]
+        joined = Assignment.objects.select_related("annotator", "item__expression")
+        page = joined.filter(pk__in=ids).order_by("pk")
         if others := {seat.item_id for seat in page if seat.annotator.user_id != by.user_id}:
             blindness.votes_seen(by, campaign, others)
         return self.get_paginated_response(self.get_serializer(page, many=True).data)

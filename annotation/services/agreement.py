@@ -71,7 +71,8 @@ def withhold(topics: Topics, by: Member, campaign: Campaign, round: Round) -> in
     if round.closed_at or annotator is None:
         return 0
     blindness.votes_seen(by, campaign)
-    telling = Q(state=Item.State.OPEN, votes__gt=1) | Q(state=Item.State.DECIDED)
+    telling = Q(state__in=[Item.State.OPEN, Item.State.DECIDED], pending__gt=0)
+    telling &= Q(votes__gt=1) | ~Q(label="")
     items = list(campaign.items.filter(telling, blindness.hidden(by, campaign), round=round))
     cells: Cells = Counter()
     for sheet in Ledger(campaign, items):

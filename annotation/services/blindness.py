@@ -48,7 +48,10 @@ def votes_seen(member: Member, campaign: Campaign, item_ids: Collection[int] | N
     """Record that the member was shown these items' votes, or figures that betray any item's."""
     if annotator := annotator_of(member, campaign):
         seats = Assignment.objects.filter(annotator=annotator)
-        _mark(seats if item_ids is None else seats.filter(item__in=item_ids))
+        if item_ids is not None:
+            # Apart, or SQLite would go through all the annotator's unseen seats to find these.
+            seats = Assignment.objects.filter(pk__in=seats.filter(item__in=item_ids))
+        _mark(seats)
 
 
 def _places(member: Member) -> QuerySet[Annotator]:

@@ -1,7 +1,8 @@
 """A campaign's raw judgements, as a table."""
 
 import json
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -54,23 +55,23 @@ def judgements_export(
     rows = rows.exclude(item__in=campaign.items.filter(blindness.hidden(by, campaign)))
     if round:
         rows = rows.filter(item__round__number=round)
+    ids = array("q", rows.order_by("pk").values_list("pk", flat=True).iterator())
     # Said now, since a refusal in mid-download would only break it off.
-    if format == "xlsx" and rows.count() >= MAX_SHEET_ROWS:
+    if format == "xlsx" and len(ids) >= MAX_SHEET_ROWS:
         cause = _("Excel holds at most %(limit)s rows. Choose CSV, or one round.")
         raise InputError(cause % {"limit": f"{MAX_SHEET_ROWS:,}"})
     blindness.votes_seen(by, campaign)
     columns = LOG_COLUMNS if log else CURRENT_COLUMNS
-    return write_table(list(columns), _in_pages(rows, list(columns.values())), format)
+    return write_table(list(columns), _in_pages(rows.model, ids, list(columns.values())), format)
 
 
-def _in_pages(rows: Any, columns: list[str]) -> Iterator[list[Any]]:
+def _in_pages(model: Any, ids: Sequence[int], columns: list[str]) -> Iterator[list[Any]]:
     """A query for each page, so that a slow download holds no cursor open."""
-    after = 0
-    while page := list(
-        rows.filter(pk__gt=after).order_by("pk").values_list("pk", *columns)[:ROWS_AT_ONCE]
-    ):
-        after = page[-1][0]
-        for _pk, *cells, time, comment, flag, milliseconds, version, answers in page:
+    for start in range(0, len(ids), ROWS_AT_ONCE):
+        page = model.objects.filter(pk__in=list(ids[start : start + ROWS_AT_ONCE])).order_by("pk")
+        for *cells, time, comment, flag, milliseconds, version, answers in page.values_list(
+            *columns
+        ):
             stamp = time.isoformat(timespec="seconds")
             extra = json.dumps(answers, ensure_ascii=False) if answers else ""
             yield [*cells, stamp, comment, "yes" if flag else "", milliseconds, version, extra]

@@ -36,13 +36,23 @@ def items_found(
     items = campaign.items.exclude(blindness.hidden(by, campaign)).select_related("round")
     if not by.can[Ability.CURATE]:
         items = items.filter(round__closed_at__isnull=False)
-    wanted = {"round__number": round, "state": state, "label": label, "text__icontains": search}
+    wanted = {"round__number": round, "state": state, "label": label}
     items = items.filter(**{name: value for name, value in wanted.items() if value})
+    if search:
+        items = items.filter(containing(search))
     if disputed:
         items = items.exclude(dispute="")
     if first_label or second_label:
         items = items.filter(_voted(campaign, first, first_label, second, second_label))
     return items
+
+
+def containing(search: str) -> Q:
+    """The condition on items whose text holds `search`, in any letter case."""
+    # SQLite ignores the case of ASCII letters only.
+    cases = [] if search.isascii() else [str.lower, str.upper, str.title, str.capitalize]
+    spellings = {search, *(case(search) for case in cases)}
+    return Q(*(("text__icontains", text) for text in sorted(spellings)), _connector=Q.OR)
 
 
 def item_shown(*, by: Member, campaign: Campaign, item_id: int) -> Item:

@@ -1,6 +1,6 @@
 """Expressions that a campaign need not be given: it has them, or they are settled already."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from functools import cached_property
 
 from django.db.models import Q, QuerySet
@@ -19,19 +19,22 @@ class LeftOut:
 
     def __init__(self, by: Member, campaign: Campaign, *, judged: bool, entries: bool) -> None:
         self.by, self.entries = by, entries
-        self.taken = Q(campaign=campaign.pk or 0)
+        taken = Q(campaign=campaign.pk or 0)
         if judged:
-            alike = Q(campaign__fingerprint=campaign.fingerprint, campaign__kind=campaign.kind)
-            self.taken |= alike & _JUDGED
+            taken |= _JUDGED & Q(
+                campaign__fingerprint=campaign.fingerprint, campaign__kind=campaign.kind
+            )
+        items = Item.objects.filter(expression__project=by.project)
+        self.taken = _Keys(items.filter(taken))
+        self.judged_anyhow = _Keys(items.filter(_JUDGED, campaign__kind="expression"))
 
-    def among(self, keys: Sequence[str]) -> set[str]:
-        items = Item.objects.filter(expression__project=self.by.project)
-        found = _with_items(items.filter(self.taken), keys)
-        if self.entries and (known := list(self._in_lexicon.intersection(keys))):
+    def among(self, keys: Collection[str]) -> set[str]:
+        found = self.taken.among(keys)
+        if self.entries:
             # An entry that was imported or written by hand needs no judging. One that another
             # scheme admitted may still be asked about under this one.
-            judged = items.filter(_JUDGED, campaign__kind="expression")
-            found |= set(known) - _with_items(judged, known)
+            known = self._in_lexicon.intersection(keys) - found
+            found |= known - self.judged_anyhow.among(known)
         return found
 
     @cached_property
@@ -39,7 +42,13 @@ class LeftOut:
         return set(KEY_SOURCES["in_lexicon"].keys(self.by))
 
 
-def _with_items(items: QuerySet[Item], keys: Sequence[str]) -> set[str]:
-    if len(keys) <= ASKED_BY_NAME:
-        items = items.filter(expression__key__in=keys)
-    return set(items.values_list("expression__key", flat=True)).intersection(keys)
+class _Keys:
+    """The expressions of some items."""
+
+    def __init__(self, items: QuerySet[Item]) -> None:
+        self.keys = items.values_list("expression__key", flat=True)
+
+    def among(self, keys: Collection[str]) -> set[str]:
+        if len(keys) <= ASKED_BY_NAME:
+            return set(self.keys.filter(expression__key__in=keys))
+        return set(keys).intersection(self.keys)  # the queryset keeps its rows for the next call

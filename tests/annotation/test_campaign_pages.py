@@ -94,3 +94,11 @@ def test_deleting_says_what_goes_and_spares_other_campaigns(study, page):
     page(s, "delete/", sure="")
     assert list(Campaign.objects.all()) == [other.campaign]
     assert len(other.manager.all("judgements/")) == 2
+
+
+def test_search_ignores_letter_case_in_any_alphabet(study, page):
+    s = study("manager", items=["Λευκός Οίκος", "red tape"])
+    s.manager.finish()
+    for path in ("items/", "history/"):
+        found = page(s, f"{path}?search=λευκός")
+        assert "Οίκος" in found and "red tape" not in found

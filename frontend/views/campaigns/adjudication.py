@@ -5,8 +5,7 @@ import re
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.core.paginator import Page
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, resolve_url
 from django.utils.http import urlencode
@@ -22,11 +21,9 @@ from annotation.services.access import campaign_access
 from annotation.services.selections import items_add
 from annotation.services.sources import Source
 from frontend.forms.campaigns import ItemFilterForm
-from frontend.views.campaigns import campaign_tab, number_in
+from frontend.views.campaigns import campaign_tab, number_in, page_of
 from workspace.errors import InputError, UserError
 from workspace.models import Ability, Member
-
-PAGE_ROWS = 50
 
 
 @never_cache
@@ -80,7 +77,7 @@ def accept(request: HttpRequest, campaign_id: int) -> HttpResponse:
         return redirect("adjudicate", campaign_id)
     group = next((each for each in groups if each["key"] == request.GET.get("group")), groups[0])
     found = decisions.group_items(by=by, campaign=campaign, key=group["key"])
-    context = _page_of(request, by, campaign, found)
+    context = _listed(by, campaign, page_of(request, found))
     context |= {"groups": groups, "group": group, "causes": Decision.Cause.choices}
     context["all_tied"] = all(item.votes == 2 and item.dispute for item in context["rows"])
     return campaign_tab(request, by, campaign, "accept", **context)
@@ -91,7 +88,7 @@ def item_list(request: HttpRequest, campaign_id: int) -> HttpResponse:
     form = ItemFilterForm(campaign, request.GET)
     wanted = form.cleaned_data if form.is_valid() else {}
     found = items.items_found(by=by, campaign=campaign, **wanted).order_by("pk")
-    context = _page_of(request, by, campaign, found)
+    context = _listed(by, campaign, page_of(request, found, searched=bool(wanted.get("search"))))
     return campaign_tab(request, by, campaign, "items", form=form, wanted=wanted, **context)
 
 
@@ -115,10 +112,7 @@ def _accept_ticked(request: HttpRequest, by: Member, campaign: Campaign) -> None
         messages.warning(request, said % {"n": left})
 
 
-def _page_of(
-    request: HttpRequest, by: Member, campaign: Campaign, found: QuerySet[Item]
-) -> dict[str, Any]:
-    page = Paginator(found, PAGE_ROWS).get_page(request.GET.get("page"))
+def _listed(by: Member, campaign: Campaign, page: Page[Item]) -> dict[str, Any]:
     return {"page": page, "rows": items.with_votes(by=by, campaign=campaign, items=list(page))}
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, resolve_url
 from django.templatetags.static import static
@@ -14,14 +14,14 @@ from annotation.kinds import ITEM_KINDS
 from annotation.models import Campaign
 from annotation.services import guidelines, queue
 from annotation.services.access import campaign_access, judging_as
+from annotation.services.items import containing
 from annotation.services.judgements import current_answers
 from frontend.pages import project_page
 from frontend.templatetags.spans import SPAN_TEXT
-from frontend.views.campaigns import campaign_tab, number_in
+from frontend.views.campaigns import campaign_tab, number_in, page_of
 from workspace.models import Member
 
 FIRST_ITEMS = 30
-HISTORY_ROWS = 50
 # What the screen's scripts say.
 TEXT = {
     "saved": _("Saved"),
@@ -95,9 +95,9 @@ def history(request: HttpRequest, campaign_id: int) -> HttpResponse:
     wanted |= {f"label-{name}": {"label": name} for name in campaign.scheme.names}
     seats = seats.filter(**wanted.get(show, {}))
     if search:
-        seats = seats.filter(item__text__icontains=search)
-    rows = Paginator(seats.select_related("item").order_by("-answered_at"), HISTORY_ROWS)
-    page = rows.get_page(request.GET.get("page"))
+        seats = seats.filter(item__in=campaign.items.filter(containing(search)))
+    page = page_of(request, seats.order_by("-answered_at"), searched=bool(search))
+    prefetch_related_objects(page, "item")
     return campaign_tab(request, by, campaign, "history", page=page, show=show, search=search)
 
 
