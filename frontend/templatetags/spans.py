@@ -18,6 +18,9 @@ SPAN_TEXT = {
     "needs_category": _("Give the selected words a category first, or press Esc."),
     "select_first": _("Select some words first."),
     "preannotated": _("These marks are only proposals: check them, and look for others."),
+    "words": _("The sentence’s words"),
+    "categories": _("Categories"),
+    "selected": _("selected"),
     "remove": _("Remove"),
     "removed": _("Removed"),
     "other_sense": _("In another sense"),
@@ -27,7 +30,7 @@ SPAN_TEXT = {
 @register.simple_tag(takes_context=True)
 def merge_data(context: template.Context) -> dict[str, Any]:
     """The editor starts from the decision, or else from what everyone has marked alike."""
-    item = context["item"]
+    item, member = context["item"], context["member"]
     seats = [seat for seat in item.seats if seat.label]
     versions = [set(spans_in(seat.answers)) for seat in seats]
     agreed = set.intersection(*versions) if versions else set()
@@ -35,7 +38,10 @@ def merge_data(context: template.Context) -> dict[str, Any]:
         "sentence": {name: item.content.data[name] for name in ("words", "spaces", "categories")},
         "versions": [{"name": seat.annotator.name, **seat.answers} for seat in seats],
         "start": (item.decision.answers if item.decision else as_answers(agreed))["spans"],
-        "editable": bool(context["member"].can[Ability.CURATE] and item.round_id),
+        "editable": bool(member.can[Ability.CURATE] and item.round_id),
         "language": context["language"].code,
+        "direction": context["language"].direction,
+        # Under this name unsaved marks outlast a reload, but not a decision.
+        "draft": f"merge:{member.pk}:{item.pk}:{item.decision_id}",
         "text": SPAN_TEXT,
     }

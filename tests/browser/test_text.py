@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from annotation.services.marked_text import campaign_spans
 from annotation.spans.span import Span
-from tests.spans.samples import small_lexicon, story_corpus
+from tests.spans.samples import cupt, small_lexicon, story_corpus, uploaded
 
 
 def start(browse, team, task):
@@ -48,6 +48,8 @@ def test_sentences_are_marked_merged_and_checked(browse, team, run_jobs):
     expect(ann.get_by_text("Give the selected words a category first")).to_be_visible()
     press(ann, "4", "ArrowLeft", "Shift+ArrowRight", "1")
     expect(ann.locator(".marked .expression")).to_have_text(["took … off", "hat off"])
+    ann.reload()
+    expect(ann.locator(".marked .expression")).to_have_text(["took … off", "hat off"])
     press(ann, "Enter", "u")
     expect(ann.locator(".marked .expression")).to_have_count(2)
     press(ann, "Enter", "Enter")
@@ -63,7 +65,10 @@ def test_sentences_are_marked_merged_and_checked(browse, team, run_jobs):
 
     lead.get_by_role("link", name="Settle").click()
     expect(lead.locator("#merge-rows tr.disputed")).to_have_count(1)
-    press(lead, "z", "Enter")
+    press(lead, "z")
+    lead.reload()
+    expect(lead.locator("#merge-rows tr.disputed input")).to_be_checked()
+    press(lead, "Enter")
     expect(lead.get_by_text("Nothing to settle")).to_be_visible()
     decided = campaign_spans(by=team.manager, campaign=campaign)
     assert decided == {0: [Span((1, 5), "VPC.full"), Span((4, 5), "VID")], 1: []}
@@ -92,3 +97,28 @@ def test_occurrences_take_one_key_each(browse, team, run_jobs):
     assert [sense.count for sense in take_off.document.senses] == [1, 1]
     lead.get_by_role("link", name="Senses").click()
     expect(lead.locator(".stat strong")).to_have_text(["100%", "50%"])
+
+
+def test_arabic_is_marked_on_a_phone_and_described_to_a_screen_reader(browse, team, run_jobs):
+    team.project.language = "ar"
+    team.project.save()
+    words = "BBC اتخذت في New York قرارا"
+    uploaded(team, run_jobs, cupt((words, "")))
+    _, campaign = start(browse, team, "Mark whole sentences")
+    phone = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+    tab = browse(team.ann, f"/campaigns/{campaign.pk}/judge/", **phone)
+    line = tab.get_by_role("group", name="The sentence’s words")
+    word = {each: line.get_by_role("button", name=each, exact=True) for each in words.split()}
+    boxes = {each: button.bounding_box() for each, button in word.items()}
+    from_the_right = sorted(boxes, key=lambda each: (boxes[each]["y"], -boxes[each]["x"]))
+    assert from_the_right == ["BBC", "اتخذت", "في", "York", "New", "قرارا"]
+    assert min(min(box["width"], box["height"]) for box in boxes.values()) >= 24
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+
+    press(tab, "ArrowLeft", "Space")
+    word["قرارا"].tap()
+    expect(line.get_by_role("button", pressed=True)).to_have_count(2)
+    tab.get_by_role("button", name="LVC.full").tap()
+    expect(word["اتخذت"]).to_have_accessible_description("اتخذت … قرارا: LVC.full")
+    tab.get_by_role("button", name="Save").tap()
+    expect(tab.get_by_text("All done")).to_be_visible()

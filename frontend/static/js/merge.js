@@ -3,9 +3,9 @@
 import { element, isTyping } from "./judging/dom.js";
 import { SpanEditor, sameWords } from "./judging/spans.js";
 
-const { sentence, versions, start, language, text, editable } = JSON.parse(document.getElementById("merge-data").textContent);
+const { sentence, versions, start, language, direction, text, editable, draft } = JSON.parse(document.getElementById("merge-data").textContent);
 const form = document.getElementById("decision");
-const editor = new SpanEditor(sentence, start, { language, text, onChange: drawRows });
+const editor = new SpanEditor(sentence, JSON.parse(sessionStorage.getItem(draft)) ?? start, { language, direction, text, onChange });
 const same = (one, other) => sameWords(one, other) && one.category === other.category;
 const proposed = versions.flatMap(({ spans }) => spans)
   .filter((span, place, all) => all.findIndex((other) => same(span, other)) === place)
@@ -16,6 +16,11 @@ const KEYS = sentence.categories.length < 24 ? [..."zxvbn"] : [];
 const stands = (span) => editor.spans.some((other) => same(span, other));
 const disputed = proposed.filter((span) => !versions.every(({ spans }) => spans.some((other) => same(span, other))));
 const toggle = (span) => (stands(span) ? editor.remove(span) : editor.put(span));
+
+function onChange(spans) {
+  sessionStorage.setItem(draft, JSON.stringify(spans));
+  drawRows();
+}
 
 function drawRows() {
   document.getElementById("merge-rows").replaceChildren(...proposed.map((span) => {

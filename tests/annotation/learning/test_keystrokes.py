@@ -58,6 +58,7 @@ def test_replaying_a_real_log_gives_the_writers_text(name):
         ("typist,key,press\nA,a,soon\n", "line 2: “soon” is not a time"),
         ("typist,key\nA,a\n", "no column is called “press”"),
         ("<log></log>", "no keystrokes"),
+        ("typist,key,press\nA,,10\nA,,20\n", "no keystrokes"),
     ],
 )
 def test_a_bad_log_is_refused(text, message):

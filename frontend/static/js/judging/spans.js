@@ -6,26 +6,34 @@ import { element, keyButton, keyOf } from "./dom.js";
 const KEYS = [..."1234567890qwertyiopadjkzxvbn"];
 const COLOURS = 5;
 
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+
+/** A button has no direction of its own, so "New York" would be turned round in an Arabic line. */
+const directionMark = (word) => (!/\p{L}/u.test(word) ? "" : RIGHT_TO_LEFT.test(word) ? "\u200f" : "\u200e");
+
 export const sameWords = (one, other) => one.words.join() === other.words.join();
 
 export class SpanEditor {
   selected = new Set();
   cursor = 1;
-  #status = element("p", { className: "small muted", role: "status" });
+  #status = element("p", { className: "small muted", role: "status", dir: "auto" });
   #list = element("ul", { className: "marked" });
 
   /** `spans` is [{words, category}]; an empty category is still to be given. */
-  constructor(sentence, spans, { language, text, onChange }) {
+  constructor(sentence, spans, { language, direction, text, onChange }) {
     Object.assign(this, { sentence, text, onChange, language, spans: structuredClone(spans) });
     this.words = sentence.words.map((word, place) => {
       const onclick = (event) => this.#pick(place + 1, event.shiftKey);
-      return element("button", { type: "button", tabIndex: -1, className: "word", onclick }, element("span", {}, word), element("i"));
+      return element("button", { type: "button", tabIndex: -1, className: "word", onclick }, element("span", { dir: "auto" }, word), element("i", { ariaHidden: "true" }));
     });
-    this.line = element("p", { className: "words", lang: language, dir: "auto" },
-      this.words.flatMap((word, place) => [word, sentence.spaces[place] && " "]));
+    this.line = element("p", { className: "words", lang: language, dir: direction, role: "group", ariaLabel: text.words },
+      this.words.flatMap((word, place) => {
+        const mark = directionMark(sentence.words[place]);
+        return [mark, word, mark, sentence.spaces[place] && " "];
+      }));
     const categories = sentence.categories.map((name, place) => keyButton(KEYS[place], name, () => this.mark(name), "small"));
-    this.node = element("div", { className: "span-editor stack tight" },
-      this.line, element("div", { className: "row categories" }, categories), this.#list, this.#status);
+    this.node = element("div", { className: "span-editor stack tight", dir: document.dir || "ltr" },
+      this.line, element("div", { className: "row categories", role: "group", ariaLabel: text.categories }, categories), this.#list, this.#status);
     // A click must not take the focus, or Enter and Space would press that button again.
     this.node.onmousedown = (event) => event.target.closest("button") && event.preventDefault();
     this.#draw();
@@ -88,7 +96,8 @@ export class SpanEditor {
     const word = Math.min(Math.max(to, 1), this.words.length);
     for (let n = Math.min(word, this.cursor); extend && n <= Math.max(word, this.cursor); n++) this.selected.add(n);
     this.cursor = word;
-    this.#draw(this.sentence.words[word - 1]);
+    const state = [this.selected.has(word) && this.text.selected, this.#memberships(word)];
+    this.#draw([this.sentence.words[word - 1], ...state].filter(Boolean).join(", "));
     this.words[word - 1].scrollIntoView({ block: "nearest" });
   }
 
@@ -111,12 +120,18 @@ export class SpanEditor {
     return words.map((word, place) => before(word, place) + this.sentence.words[word - 1]).join("");
   }
 
+  #memberships(word) {
+    const own = this.spans.filter((span) => span.words.includes(word));
+    return own.map((span) => `${this.#spell(span)}: ${span.category || "?"}`).join("; ");
+  }
+
   #draw(said = "") {
     const tag = (place) => element("b", { className: `colour-${place % COLOURS}` }, place + 1);
     this.words.forEach((button, index) => {
       const places = this.spans.flatMap((span, place) => (span.words.includes(index + 1) ? [place] : []));
       button.ariaPressed = String(this.selected.has(index + 1));
       button.ariaCurrent = index + 1 === this.cursor ? "true" : null;
+      button.ariaDescription = this.#memberships(index + 1) || null;
       button.lastChild.replaceChildren(...places.map(tag));
     });
     this.#list.replaceChildren(...this.spans.map((span, place) => element("li", {},

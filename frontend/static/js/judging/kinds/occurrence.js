@@ -2,11 +2,11 @@
 
 import { element, highlighted } from "../dom.js";
 
-export function draw(item, { more, language }) {
-  const studied = { lang: language, dir: "auto" };
+export function draw(item, { more, language, direction }) {
+  const studied = { lang: language, dir: direction };
   const around = (text) => more && text && element("span", { className: "muted" }, ` ${text} `);
   const [only, second] = item.senses;
-  return element("div", { className: "evidence" },
+  return element("div", { className: "evidence", dir: direction },
     element("h1", studied, item.form),
     !second && only?.definition && element("p", { className: "muted", dir: "auto" }, only.definition),
     element("ul", { className: "examples" }, element("li", {},
@@ -14,8 +14,8 @@ export function draw(item, { more, language }) {
       more && element("cite", {}, item.source))));
 }
 
-export function row(item, { language }) {
-  const studied = { lang: language, dir: "auto" };
+export function row(item, { language, direction }) {
+  const studied = { lang: language, dir: direction };
   return element("div", { className: "summary" },
     element("span", { className: "expression", ...studied }, item.form),
     element("span", { className: "example", ...studied }, highlighted(item)));
