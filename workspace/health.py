@@ -1,5 +1,6 @@
 """Whether the installation works, found by trying each part."""
 
+import logging
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from django.views.decorators.http import require_safe
 from workspace.models import Queue, Worker
 
 LOW_DISK_BYTES = 200 * 1024**2
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,14 @@ class Check:
 
 
 def checks() -> list[Check]:
+    database = _attempt("database", _database)
+    # Workers are known by their rows, and asking again would double the wait for a timeout.
+    unknown = Check("workers", False, "Unknown without the database.")
     return [
-        _attempt("database", _database),
+        database,
         _attempt("broker", _broker),
         _attempt("disk", _disk),
-        _attempt("workers", _workers),
+        _attempt("workers", _workers) if database.ok else unknown,
     ]
 
 
@@ -44,6 +49,7 @@ def _attempt(name: str, trial: Callable[[], str]) -> Check:
     try:
         return Check(name, True, trial())
     except Exception as error:  # each part fails in its own library's way
+        logger.warning("The check of the %s failed: %s", name, error)
         return Check(name, False, str(error))
 
 
@@ -55,11 +61,15 @@ def _database() -> str:
 def _broker() -> str:
     with current_app.connection_for_write(connect_timeout=2) as broker:
         broker.ensure_connection(max_retries=0)
-        return "Redis" if broker.transport.driver_type == "redis" else "SQLite"
+        # Connecting to the embedded broker opens nothing; counting its messages does.
+        waiting = sum(broker.default_channel.queue_declare(q).message_count for q in Queue.values)
+        kind = "Redis" if broker.transport.driver_type == "redis" else "SQLite"
+        return f"{kind}; messages waiting: {waiting:,}"
 
 
 def _disk() -> str:
-    tempfile.TemporaryFile(dir=settings.DATA_DIR).close()
+    with tempfile.TemporaryFile(dir=settings.DATA_DIR) as trial:
+        trial.write(b"trial")
     free = shutil.disk_usage(settings.DATA_DIR).free
     detail = f"{free / 1024**3:,.1f} GB free in {settings.DATA_DIR}"
     if free < LOW_DISK_BYTES:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from acquisition.candidates.storage import as_extracted
-from acquisition.evidence.gather import candidate_evidence, expression_evidence
+from acquisition.evidence.gather import EXAMPLES, candidate_evidence, expression_evidence
 from acquisition.evidence.shapes import Evidence
 from acquisition.languages import get_language
 from acquisition.models import Run
@@ -18,9 +18,11 @@ def candidates_evidence(*, run: Run, ids: Sequence[int]) -> list[Evidence]:
     return candidate_evidence(run_plan(run), candidates, [number - 1 for number in ids])
 
 
-def expressions_evidence(*, project: Project, keys: Sequence[str]) -> list[Evidence]:
+def expressions_evidence(
+    *, project: Project, keys: Sequence[str], examples: int = EXAMPLES
+) -> list[Evidence]:
     """From all the corpora in the project's own language, of which there may be none."""
     language = get_language(project.language).base
     ready = project.corpora.filter(ready=True).order_by("pk")
     corpora = [corpus for corpus in ready if get_language(corpus.language).base == language]
-    return expression_evidence([corpora_open(corpora)] if corpora else [], keys)
+    return expression_evidence([corpora_open(corpora)] if corpora else [], keys, examples)

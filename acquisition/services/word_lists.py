@@ -118,7 +118,7 @@ def word_list_keys(word_list: WordList) -> set[str]:
 
 
 def word_list_look_up(word_list: WordList, start: int, end: int) -> list[dict[str, Any]]:
-    """A stretch of the list, with each expression's count and examples in the project's corpora."""
+    """A stretch of the list, with each expression's count and best example in the project's corpora."""
     if not word_list.ready:
         raise ConflictError(_("This list is still being analysed."))
     rows = word_list_rows(word_list)[start:end]
@@ -129,7 +129,11 @@ def word_list_look_up(word_list: WordList, start: int, end: int) -> list[dict[st
     ):
         keys = list({*rows["key"], *rows["literal"]})
         found = dict(
-            zip(keys, expressions_evidence(project=word_list.project, keys=keys), strict=True)
+            zip(
+                keys,
+                expressions_evidence(project=word_list.project, keys=keys, examples=1),
+                strict=True,
+            )
         )
     results = []
     for text, *spellings in rows.select("text", "key", "literal").rows():

@@ -1,5 +1,6 @@
 """The tour of `tests/access`, over HTTP and against the clock."""
 
+import gc
 import random
 import re
 import time
@@ -73,7 +74,8 @@ class Timer(Visitor):
     def look_around(self) -> None:
         super().look_around()
         entries = Entry.objects.filter(project=self.ids["project_id"], key__regex="[a-z]")
-        self.known = list(entries.only("uid", "key").order_by("pk"))
+        self.known = list(entries.order_by("pk").values_list("pk", "uid", "key", named=True))
+        gc.freeze()  # or this process's own collections would be timed
         self.seconds.clear()
 
     def open(self, who: str, address: str) -> None:

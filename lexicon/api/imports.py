@@ -1,5 +1,6 @@
 """Importing lexicon files."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -14,7 +15,7 @@ from lexicon.models import Import
 from lexicon.services import imports
 from workspace.access import access, access_project
 from workspace.api.base import Endpoint, StartedSerializer, started
-from workspace.models import Ability
+from workspace.models import Ability, Member
 
 
 class NewImportSerializer(serializers.Serializer[Any]):
@@ -54,7 +55,12 @@ class ImportSerializer(serializers.Serializer[Import]):
 
     @extend_schema_field(ImportSummarySerializer(allow_null=True))
     def get_summary(self, upload: Import) -> Any:
-        return imports.import_summary(by=self.context["view"].by, upload=upload)
+        return self.context["summaries"].get(upload.pk)
+
+
+def _described(by: Member, uploads: Sequence[Import]) -> Any:
+    context = {"summaries": imports.import_summaries(by=by, uploads=uploads)}
+    return ImportSerializer(uploads, many=True, context=context).data  # type: ignore[arg-type]
 
 
 class Imports(Endpoint):
@@ -63,8 +69,9 @@ class Imports(Endpoint):
 
     @extend_schema(responses=ImportSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
-        self.by = access_project(self.user, project_id, Ability.CURATE)
-        return self.page(self.by.project.imports.all())
+        by = access_project(self.user, project_id, Ability.CURATE)
+        page = self.paginate_queryset(by.project.imports.all()) or []
+        return self.get_paginated_response(_described(by, page))
 
     @extend_schema(request=NewImportSerializer, responses={202: StartedSerializer})
     def post(self, request: Request, project_id: int) -> Response:
@@ -79,8 +86,8 @@ class OneImport(Endpoint):
     serializer_class = ImportSerializer
 
     def get(self, request: Request, import_id: int) -> Response:
-        self.by, upload = access(self.user, Import, import_id)
-        return self.answer(upload)
+        by, upload = access(self.user, Import, import_id)
+        return Response(_described(by, [upload])[0])
 
     def delete(self, request: Request, import_id: int) -> Response:
         """Forget the upload. Entries already imported from it stay."""

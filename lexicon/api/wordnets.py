@@ -12,7 +12,7 @@ from lexicon.api.entries import EntryEndpoint
 from lexicon.api.paging import KeyPagination
 from lexicon.api.shapes import EntryNameSerializer, described
 from lexicon.entries import shape
-from lexicon.models import Wordnet
+from lexicon.models import Entry, Wordnet
 from lexicon.services import wordnets
 from workspace.access import access, access_project
 from workspace.api.base import Endpoint, StartedSerializer, started
@@ -76,7 +76,10 @@ class Coverage(Endpoint):
         """The approved entries that the wordnet lacks."""
         by, wordnet = access(self.user, Wordnet, wordnet_id)
         assert isinstance(self.paginator, KeyPagination)
-        page = self.paginator.entries(request, wordnets.entries_lacking_in(by=by, wordnet=wordnet))
+        lacking = wordnets.coverage(by=by, wordnet=wordnet)
+        start = lacking["sort_key"].search_sorted(self.paginator.position(request), "right")
+        pks = lacking["pk"].slice(start, self.paginator.size(request) + 1).to_list()
+        page = self.paginator.entries(request, Entry.objects.filter(pk__in=pks))
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
 

@@ -83,11 +83,18 @@ def import_discard(*, by: Member, upload: Import) -> None:
 
 def import_summary(*, by: Member, upload: Import) -> dict[str, Any] | None:
     """What the import does or did: `counts` and `samples` by outcome, and `notes`."""
-    if upload.summary is None:
-        return None
+    return import_summaries(by=by, uploads=[upload]).get(upload.pk)
+
+
+def import_summaries(*, by: Member, uploads: Sequence[Import]) -> dict[int, dict[str, Any]]:
+    """By id, for those that have been read."""
     hidden = set(Entry.objects.filter(pk__in=hidden_entries(by)).values_list("uid", flat=True))
-    samples = [each for each in upload.summary["samples"] if each["id"] not in hidden]
-    return {**upload.summary, "samples": samples}
+    return {
+        each.pk: each.summary
+        | {"samples": [s for s in each.summary["samples"] if s["id"] not in hidden]}
+        for each in uploads
+        if each.summary is not None
+    }
 
 
 def _start_job(by: Member, upload: Import, apply: bool) -> Import:

@@ -22,6 +22,8 @@ from workspace.models import Ability, Member
 
 MAX_MATCHES = 200
 MAX_EQUIVALENTS = 12
+# The best candidates come first, and so many of them usually fill a list.
+SEARCHED_FIRST = 100_000
 
 
 class Match(NamedTuple):
@@ -45,34 +47,38 @@ def known_version(by: Member) -> Hashable:
 def run_matches(*, by: Member, run: Run) -> list[Match]:
     """The run's best candidates that match an entry only nearly; doubtful ones first."""
     by.require(Ability.CURATE)
-    keys = keys_outline(by).sort("entry")
-    exact, near = (keys.filter(kind=kind.value) for kind in KNOWN)
     candidates = _without_articles(run, by.project.language, run_stamp(run)[0])
+    keys, denied = keys_outline(by), told_apart(by.project)
+    found = _matching(candidates.head(SEARCHED_FIRST), keys, denied)
+    if len(found) < 2 * MAX_MATCHES and len(candidates) > SEARCHED_FIRST:
+        found = _matching(candidates, keys, denied)
+    rows = Entry.objects.only("uid", "headword").in_bulk(found["entry"].to_list())
+    return [Match(*each[:3], rows[each[3]], each[4]) for each in found.iter_rows()]
+
+
+def _matching(candidates: pl.DataFrame, keys: pl.DataFrame, denied: pl.DataFrame) -> pl.DataFrame:
+    exact, near = (keys.filter(kind=kind.value) for kind in KNOWN)
+    exact_bare = exact.filter(pl.col("bare").str.contains(" ", literal=True))
     likely = pl.any_horizontal(
         pl.col("expression_hash").is_in(near["value"].hash().implode()),
-        pl.col("bare_hash").is_in(exact["bare"].hash().implode()),
+        pl.col("bare_hash").is_in(exact_bare["bare"].hash().implode()),
     )
-    known = near.select(expression="value", known="entry").unique("expression", keep="last")
-    alike = exact.select("bare", alike="entry").unique("bare", keep="last")
-    found = (
+    return (
         candidates.lazy()
         .filter(likely, ~pl.col("expression_hash").is_in(exact["value"].hash().implode()))
-        .join(known.lazy(), on="expression", how="left")
-        .join(alike.lazy().filter(pl.col("bare").str.contains(" ")), on="bare", how="left")
+        .join(near.lazy().select(expression="value", known="entry"), on="expression", how="left")
+        .join(exact_bare.lazy().select("bare", alike="entry"), on="bare", how="left")
         .with_columns(entry=pl.coalesce("known", "alike"), doubtful=pl.col("known").is_null())
         .drop_nulls("entry")
         .join(
-            told_apart(by.project).lazy().select("entry", expression="value"),
-            on=["entry", "expression"],
-            how="anti",
+            denied.lazy(), left_on=["entry", "expression"], right_on=["entry", "value"], how="anti"
         )
-        .sort(~pl.col("doubtful"), "id")
+        .sort(~pl.col("doubtful"), "id", "entry")
+        .filter(pl.col("id").is_first_distinct())
         .filter(pl.int_range(pl.len()).over("doubtful") < MAX_MATCHES)
         .select("expression", "form", "freq", "entry", "doubtful")
         .collect()
     )
-    rows = Entry.objects.in_bulk(found["entry"].to_list())
-    return [Match(*each[:3], rows[each[3]], each[4]) for each in found.iter_rows()]
 
 
 @lru_cache(maxsize=2)
@@ -117,8 +123,9 @@ def equivalents_offered(*, by: Member, language: str, start: str) -> list[tuple[
         if get_language(run.specification.get("language")).base == profile.base:
             texts = pl.col("expression"), pl.col("form").str.to_lowercase()
             hit = pl.any_horizontal(text.str.contains(typed, literal=True) for text in texts)
-            # The best candidates come first, and usually hold enough.
-            for part in run_candidates(run).select("expression", "form", "freq").iter_slices(10**5):
+            for part in (
+                run_candidates(run).select("expression", "form", "freq").iter_slices(SEARCHED_FIRST)
+            ):
                 for _key, form, freq in part.filter(hit).head(MAX_EQUIVALENTS).iter_rows():
                     offered.setdefault(form, freq)
                 if len(offered) >= MAX_EQUIVALENTS:

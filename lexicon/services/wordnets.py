@@ -1,11 +1,13 @@
 """Wordnets loaded for reference: what they hold of an entry, and what the lexicon adds to them."""
 
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import polars as pl
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -20,6 +22,7 @@ from lexicon.entries.validation import distinct, one_line
 from lexicon.formats.reading import MAX_FILE_BYTES, unpacked
 from lexicon.models import Entry, Mention, Wordnet, WordnetSense
 from lexicon.services.finding import entries_visible
+from lexicon.services.outline import entries_outline, keys_outline
 from workspace.errors import InputError
 from workspace.files import remove, staged
 from workspace.jobs import job_kind, job_start, jobs_visible
@@ -112,6 +115,19 @@ def entries_lacking_in(*, by: Member, wordnet: Wordnet) -> QuerySet[Entry]:
     )
     rows = entries_visible(by).filter(status="approved")
     return rows.exclude(pk__in=there.values("entry")).order_by("sort_key")
+
+
+def coverage(*, by: Member, wordnet: Wordnet) -> pl.DataFrame:
+    """`pk` and `sort_key` of the approved entries that the wordnet lacks, in alphabetical order."""
+    keys, in_wordnet = keys_outline(by), _keys(wordnet, (by.project.created_at, wordnet.ready))
+    there = keys["entry"].filter(keys["value"].is_in(in_wordnet.implode()))
+    lacking = entries_outline(by).filter(~pl.col("pk").is_in(there.implode()), status="approved")
+    return lacking.select("pk", "sort_key").sort("sort_key")
+
+
+@lru_cache(maxsize=2)
+def _keys(wordnet: Wordnet, version: Hashable) -> pl.Series:
+    return pl.Series(list(wordnet.senses.values_list("key", flat=True)), dtype=pl.String)
 
 
 def is_own(wordnet: Wordnet, language: Language) -> bool:
