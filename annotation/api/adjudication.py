@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -59,7 +59,9 @@ class OneItem(Endpoint):
 
     def get(self, request: Request, campaign_id: int, item_id: int) -> Response:
         by, campaign = campaign_access(self.user, campaign_id)
-        return self.answer(items.item_shown(by=by, campaign=campaign, item_id=item_id))
+        item = items.item_shown(by=by, campaign=campaign, item_id=item_id)
+        prefetch_related_objects([item], "comments__author", "decisions__decided_by")
+        return self.answer(item)
 
 
 class Comments(Endpoint):

@@ -14,7 +14,7 @@ from annotation.models import Annotator, Assignment, Campaign, Deck, Item
 from annotation.rules.dealing import Dealer
 from annotation.services.access import judging_as
 from annotation.services.ledger import RELEASED, WAITING, active_annotators, editing
-from annotation.services.tallies import WORK, tallies_read, total, totals
+from annotation.services.tallies import WORK, Topics, tallies_read, total, totals
 from workspace.models import Member
 from workspace.prepared import prepared
 
@@ -49,10 +49,14 @@ def next_items(
 
 
 def own_progress(*, campaign: Campaign, annotator: Annotator) -> dict[str, int]:
-    """`left` includes the annotator's even share of the items not yet dealt."""
     topics = tallies_read([campaign.round.pk], ["work", "undealt"])
+    return progress_in(topics, annotator, len(active_annotators(campaign)))
+
+
+def progress_in(topics: Topics, annotator: Annotator, team: int) -> dict[str, int]:
+    """`left` includes the annotator's even share of the items not yet dealt."""
     work, undealt = totals(topics, "work", WORK, annotator.pk), total(topics, "undealt")
-    share = -(-undealt // len(active_annotators(campaign))) if annotator.active else 0
+    share = -(-undealt // max(team, 1)) if annotator.active else 0
     return {"done": work["judged"] + work["skipped"], "left": work["waiting"] + share}
 
 

@@ -36,6 +36,7 @@ Cells = Counter[tuple[int, str, str, int, int, int, int]]
 # {topic: [(share, a, b, i, j, count)]}
 Topics = dict[str, list[tuple[str, int, int, int, int, int]]]
 
+CELL = ("share", "a", "b", "i", "j", "count")
 WORK = (*Assignment.State.values, "timed", "milliseconds", "revised")
 STATES = tuple(Item.State.values)
 ATTENTIONS = tuple(Item.Attention.values)
@@ -141,7 +142,7 @@ def tallies_read(round_ids: Iterable[int], topics: Collection[str] | None = None
     if topics is not None:
         rows = rows.filter(topic__in=topics)
     found: Topics = defaultdict(list)
-    for row in rows.values_list("topic", "share", "a", "b", "i", "j", "count"):
+    for row in rows.values_list("topic", *CELL):
         found[row[0]].append(row[1:])
     return found
 

@@ -10,7 +10,7 @@ from annotation.agreement.summary import LIST_EVERY_PAIR_UP_TO, Summary
 from annotation.models import Campaign
 from annotation.services.access import campaign_access, campaigns_visible, round_numbered
 from annotation.services.agreement import campaign_version, round_agreement, rounds_shown
-from annotation.services.overview import campaign_glance
+from annotation.services.overview import campaign_glances
 from annotation.services.precision import selections_with_precision
 from annotation.services.rounds import reserve
 from frontend.pages import project_page
@@ -24,7 +24,7 @@ LISTED_PAIRS = 15
 
 def campaign_list(request: HttpRequest, project_id: int) -> HttpResponse:
     member = access_project(request.user, project_id, Ability.JUDGE)
-    glances = [campaign_glance(member, each) for each in campaigns_visible(member).order_by("-pk")]
+    glances = campaign_glances(member, list(campaigns_visible(member).order_by("-pk")))
     return project_page(request, member, "campaigns/list.html", glances=glances)
 
 
