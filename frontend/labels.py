@@ -48,7 +48,7 @@ def core_labels(table: Any = _TABLES) -> Iterator[str]:
             yield from core_labels(inner)
 
 
-def choices_from(table: Mapping[str, Any]) -> list[tuple[str, Any]]:
+def choices_from(table: Mapping[Any, Any]) -> list[tuple[str, Any]]:
     """A form's choices, from a table of labels or of things with a title."""
     return [
         (name, gettext_lazy(each if isinstance(each, str) else each.title))

@@ -22,14 +22,6 @@ def project_page(
     return render(request, template, common | context, status=status)
 
 
-def confirm_deletion(
-    request: HttpRequest, member: Member, name: str, *, goes: list[str], stays: str = "", back: str
-) -> HttpResponse:
-    """Ask before deleting; the answer is a POST to the same address."""
-    context: dict[str, Any] = {"name": name, "goes": goes, "stays": stays, "back": back}
-    return project_page(request, member, "confirm_deletion.html", **context)
-
-
 def deletion_page(
     request: HttpRequest,
     member: Member,

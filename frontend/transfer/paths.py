@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from acquisition.corpus import layout
 from acquisition.models import Corpus, CountTable, Run, WordList
-from annotation.learning.encoder import SUGGESTED_ENCODER
+from annotation.learning.encoder import TRUSTED_ENCODERS
 from annotation.learning.models import Study
 from frontend.transfer.renumbering import Renumbering
 from lexicon.models import Import, Release
@@ -68,10 +68,9 @@ def check_file(file: Path, importer: User) -> None:
             _check_index(_description(file))
         elif name == "classifier.json":
             _labels, encoder = _description(file)
-            if encoder != SUGGESTED_ENCODER and not importer.is_superuser:
-                raise InputError(
-                    f"a study needs the encoder “{encoder}”, so only an administrator can import it"
-                )
+            if encoder not in TRUSTED_ENCODERS and not importer.is_superuser:
+                cause = _("a study needs the encoder “%s”, so only an administrator can import it")
+                raise InputError(cause % encoder)
     except MALFORMED:
         raise InputError(_("this file in the archive is damaged"), file.name) from None
 

@@ -27,7 +27,6 @@ LABELS = {
     "language": gettext_lazy("Language"),
     "measures": gettext_lazy("Measures"),
 }
-_PATTERNS = ("patterns", "pattern_file")
 
 
 def run_settings(run: Run) -> Iterator[tuple[Any, list[str], bool]]:
@@ -35,11 +34,10 @@ def run_settings(run: Run) -> Iterator[tuple[Any, list[str], bool]]:
     settings = run.specification | {"reference": run.reference}
     for name, label in LABELS.items():
         value = settings.get(name)
-        if value or value is False:
-            if name == "patterns":
-                yield label, value, True
-            else:
-                yield label, [_in_words(run, name, value)], name in _PATTERNS
+        if name == "patterns" and value:
+            yield label, value, True
+        elif value or value is False:
+            yield label, [_in_words(run, name, value)], name == "pattern_file"
 
 
 def _in_words(run: Run, name: str, value: Any) -> str:

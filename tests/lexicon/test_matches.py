@@ -1,5 +1,6 @@
 """Entries meet the candidates of real runs."""
 
+import lxml.html
 import pytest
 
 ENGLISH = [
@@ -62,6 +63,17 @@ def test_doubtful_matches_are_listed_for_review(lexicon, run_on, pages, team):
     page = pages(team.manager).get(f"/runs/{run}/matches/").text
     assert ("pulled his leg" in page, "made the decision" in page) == (True, False)
     assert unknown(lexicon, run) == ["kick the bucket", "see a film"]
+
+
+def test_settling_a_match_does_not_shift_the_next_page(lexicon, run_on, pages, team, monkeypatch):
+    monkeypatch.setattr("frontend.views.lexicon.upkeep.PAGE_SIZE", 1)
+    lexicon.import_("pull someone's leg\nmake a decision\n")
+    run = run_on(ENGLISH, '[upos="VERB"] [upos="DET|PRON"] [upos="NOUN"]')
+    client, url = pages(team.manager), f"/runs/{run}/matches/"
+    page = lxml.html.fromstring(client.get(url).text)
+    assert "pulled his leg" not in page.text_content()
+    client.post(url, {field.name: field.value for field in page.xpath("//main//input")})
+    assert "pulled his leg" in client.get(url + page.xpath("//a[@rel='next']/@href")[0]).text
 
 
 def test_a_second_languages_candidates_are_offered_as_equivalents(lexicon, run_on):

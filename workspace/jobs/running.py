@@ -46,7 +46,17 @@ def job_run(job_id: int, worker_number: int) -> None:
     whole = job.parent or job
     if not Job.objects.filter(pk=whole.pk, state__in=[*Job.UNFINISHED, Job.State.DONE]).exists():
         job_clean_up(whole)  # again, for what this worker wrote after the job had ended
-    logger.info("Job %s (%s) took %.1f s", job_id, job.kind, time.monotonic() - started)
+    _log_outcome(job, time.monotonic() - started)
+
+
+def _log_outcome(job: Job, seconds: float) -> None:
+    now = Job.objects.filter(pk=job.pk).first()
+    outcome = (
+        "deleted" if now is None else "split" if now.waiting and not now.finished else now.state
+    )
+    reason = f": {now.error!r}" if now and now.error else ""
+    what = f"Job {job.pk} ({job.kind}) of project {job.project_id}"
+    logger.info("%s took %.1f s, %s%s", what, seconds, outcome, reason)
 
 
 def unclaimed() -> QuerySet[Job]:

@@ -25,7 +25,7 @@ def check_list(request: HttpRequest, project_id: int) -> HttpResponse:
     if request.method == "POST":
         rows = finding.entries_get(by=by, ids=request.POST.getlist("id"))
         checks.entries_tell_apart(by=by, entries=rows)
-        return redirect(f"{request.path}#duplicates")
+        return HttpResponse()
     runs = by.project.runs.filter(ready=True).order_by("-pk")[:10]
     found = checks.lexicon_check(by=by)
     limit = checks.MAX_LISTED
