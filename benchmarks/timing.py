@@ -5,8 +5,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 ROOT = Path(__file__).parent.parent
 
@@ -36,6 +39,16 @@ def timed(
             raise SystemExit(f"failed: {command}")
         timings.append(Timing(seconds, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)))
     return min(timings)
+
+
+def processor_seconds(pid: int | None = None, *, living: bool = True) -> float:
+    """What a process's ended descendants have used, and by default its living ones too."""
+    root = psutil.Process(pid)
+    total = sum(root.cpu_times()[2:4])
+    for process in root.children(recursive=True) if living else ():
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
 
 
 def phrasewright(*arguments: object) -> list[object]:

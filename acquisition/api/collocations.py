@@ -14,6 +14,7 @@ from acquisition.services import collocations
 from workspace.access import access, access_project
 from workspace.api.base import Endpoint, WindowSerializer, following, id_field
 from workspace.models import Ability
+from workspace.tables import CONTENT_TYPES
 
 
 class SketchQuerySerializer(serializers.Serializer[Any]):
@@ -119,7 +120,9 @@ class MatrixFile(Endpoint):
     @extend_schema(
         operation_id="runs_matrix_download",
         parameters=[MatrixOptionsSerializer],
-        responses={(200, "application/octet-stream"): OpenApiTypes.BINARY},
+        responses={
+            (200, kind.partition(";")[0]): OpenApiTypes.BINARY for kind in CONTENT_TYPES.values()
+        },
     )
     def get(self, request: Request, run_id: int, extension: str) -> HttpResponseBase:
         """The whole matrix as `xlsx`, `csv` or `tsv`."""

@@ -1,6 +1,7 @@
 """The tour of `tests/access`, over HTTP and against the clock."""
 
 import gc
+import os
 import random
 import re
 import time
@@ -13,6 +14,7 @@ from typing import Any
 import requests
 from django.test import Client
 
+from benchmarks.timing import processor_seconds
 from lexicon.models import Entry
 from tests.access import changes
 from tests.access.tour import Visitor, looks
@@ -29,12 +31,16 @@ KEPT = {
 }
 MEASURES = ["freq", "pmi", "t", "dice", "ll"]
 CSRF = "x" * 32
+# The servers belong to the process that started this one.
+BUSY = partial(processor_seconds, os.getppid())
 
 
 class Timer(Visitor):
-    def __init__(self, url: str, ids: dict[str, Any]) -> None:
+    def __init__(
+        self, url: str, ids: dict[str, Any], clock: Callable[[], float] = time.perf_counter
+    ) -> None:
         super().__init__(ids)
-        self.url, self.dice = url, random.Random(0)
+        self.url, self.clock, self.dice = url, clock, random.Random(0)
         self.seconds: dict[str, list[float]] = defaultdict(list)
         self.latest: set[str] = set()
         self.sessions = {
@@ -43,11 +49,11 @@ class Timer(Visitor):
 
     def send(self, name: str, who: str, method: str, url: str, body: Any, files: Any) -> Any:
         sent = {"json": body} if "/api/" in url and not files else {"data": body, "files": files}
-        start = time.perf_counter()
+        start = self.clock()
         answer = self.sessions[who].request(
             method, self.url + url, allow_redirects=False, **({} if method == "GET" else sent)
         )
-        self.seconds[name].append(time.perf_counter() - start)
+        self.seconds[name].append(self.clock() - start)
         self.latest.add(name)
         return answer.status_code, answer.headers, answer.content
 
@@ -120,7 +126,7 @@ def time_calls(url: str, ids: dict[str, Any], only: str) -> dict[str, list[float
 
 def time_downloads(url: str, ids: dict[str, Any], folder: Path) -> dict[str, float]:
     """Also leaves in `folder` the files that commands read."""
-    timer = Timer(url, ids)
+    timer = Timer(url, ids, BUSY)
     timer.look_around()
     for who, address in looks():
         if DOWNLOAD.search(address):
@@ -131,7 +137,7 @@ def time_downloads(url: str, ids: dict[str, Any], folder: Path) -> dict[str, flo
 
 
 def time_deletions(url: str, ids: dict[str, Any]) -> dict[str, float]:
-    timer = Timer(url, ids)
+    timer = Timer(url, ids, BUSY)
     for thing in (
         "campaigns/<campaign_id>",
         "runs/<run_id>",

@@ -1,9 +1,13 @@
 """Every command, as a whole process, on files of the project's size."""
 
 import json
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
-from benchmarks.timing import Timing, phrasewright, timed
+import psycopg
+
+from benchmarks.timing import Timing, phrasewright, processor_seconds, timed
 from phrasewright.cli import COMMANDS
 from tests.learning_samples import keystrokes, parallel_lines
 from tests.servers import Site
@@ -26,39 +30,49 @@ ON_FILES = [
     "identify index --lexicon lexicon.json -o found.cupt",
     "score found.cupt found.cupt",
     "translate en.txt fr.txt",
-    "train hundredth.conllu -o tagger.zip",
+    "train hundredth.conllu --language en -o tagger.zip",
 ]
-ON_THE_DATABASE = [
-    "user add newcomer",
-    "project export project.zip --project 1 --user manager",
-    "project import project.zip --user newcomer",
-]
-# Seeding times the first two; the next two do not end, and the last two need an encoder.
-NOT_HERE = {"backup", "restore", "serve", "worker", "probe", "relations"}
+ON_THE_DATABASE = {
+    "sqlite": [
+        "user add newcomer",
+        "project export project.zip --project 1 --user manager",
+        "project import project.zip --user newcomer",
+    ],
+    "postgres": ["user add newcomer", "backup backup.zip", "restore backup.zip --data restored"],
+}
+# Two that do not end, and two that need an encoder.
+NOT_TIMED = {"serve", "worker", "probe", "relations"}
 
 
-def time_commands(site: Site, corpus: Path, *, on_files: bool) -> dict[str, Timing]:
-    """The site's folder must hold `lexicon.json` and `judgements.csv`."""
-    assert {line.split()[0] for line in ON_FILES + ON_THE_DATABASE} | NOT_HERE == set(COMMANDS)
-    folder, timings = site.folder, {}
+def time_commands(site: Site, corpus: Path, database: str) -> dict[str, Timing]:
+    """In processor seconds. The site's folder must hold `lexicon.json` and `judgements.csv`."""
+    every = {line.split()[0] for line in chain(ON_FILES, *ON_THE_DATABASE.values())}
+    assert every | NOT_TIMED == set(COMMANDS)
+    _write_inputs(site.folder, corpus)
+    env, timings = site.env | {"PYTHONPATH": str(ROOT)}, {}
+    for line in (ON_FILES if database == "sqlite" else []) + ON_THE_DATABASE[database]:
+        if line.startswith("restore"):
+            with psycopg.connect(env["DATABASE_URL"], autocommit=True) as server:
+                server.execute("CREATE DATABASE restored")
+            env["DATABASE_URL"] = env["DATABASE_URL"].rpartition("/")[0] + "/restored"
+        words = line.split()
+        words += ["-o", "answer.txt"] if line in ON_FILES and "-o" not in words else []
+        # The site's idle workers are left out of what works on files alone.
+        spent = partial(processor_seconds, living=line not in ON_FILES)
+        before, timing = spent(), timed(phrasewright(*words), env=env, cwd=site.folder)
+        timings[line] = timing._replace(seconds=spent() - before)
+        print(line, timings[line], flush=True)
+    return timings
+
+
+def _write_inputs(folder: Path, corpus: Path) -> None:
     (folder / "corpus.conllu").symlink_to(corpus)
     with corpus.open("rb") as file:
         start = file.read(corpus.stat().st_size // 100)
     (folder / "hundredth.conllu").write_bytes(start[: start.rindex(b"\n\n") + 2])
-    entries = json.loads((folder / "lexicon.json").read_bytes())["entries"]
+    keys = [each["key"] for each in json.loads((folder / "lexicon.json").read_bytes())["entries"]]
     texts = dict(zip(("en.txt", "fr.txt"), parallel_lines(), strict=True))
-    texts |= {
-        "gold.txt": "\n".join(
-            each["key"] for each in entries if each["key"].replace(" ", "").isalnum()
-        ),
-        "keys.csv": keystrokes(),
-    }
+    texts["gold.txt"] = "\n".join(key for key in keys if key.replace(" ", "").isalnum())
+    texts["keys.csv"] = keystrokes()
     for name, text in texts.items():
         (folder / name).write_text(text, "utf-8")
-    env = site.env | {"PYTHONPATH": str(ROOT)}
-    for line in ON_FILES * on_files + ON_THE_DATABASE:
-        words = line.split()
-        silent = [] if "-o" in words or line in ON_THE_DATABASE else ["-o", "answer.txt"]
-        timings[line] = timed(phrasewright(*words, *silent), env=env, cwd=folder)
-        print(line, timings[line], flush=True)
-    return timings

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import logging
 import multiprocessing
 import os
 import shutil
@@ -32,6 +33,7 @@ def inside(env: dict[str, str], function: str, *arguments: Any) -> Any:
 def _call(env: dict[str, str], function: str, arguments: tuple[Any, ...]) -> Any:
     os.environ.update(env, PHRASEWRIGHT_HOSTS="testserver")
     start_django()
+    logging.disable(logging.INFO)
     migrate()
     module, name = function.split(".")
     return getattr(importlib.import_module(f"{__package__}.{module}"), name)(*arguments)
@@ -55,7 +57,7 @@ def seed(folder: Path, corpus: Path) -> None:
     seeded, archive = json.loads(record.read_text()), folder / "backup.zip"
     archive.unlink(missing_ok=True)
     shutil.rmtree(folder / "postgres", ignore_errors=True)
-    seeded["commands"] = {"backup": timed(phrasewright("backup", archive), env=laptop)}
+    timed(phrasewright("backup", archive), env=laptop)
     postgres = Postgres(durable=True)
     postgres.start()
     try:
@@ -63,7 +65,7 @@ def seed(folder: Path, corpus: Path) -> None:
             "PHRASEWRIGHT_DATA": str(folder / "postgres"),
             "DATABASE_URL": postgres.url,
         }
-        seeded["commands"]["restore"] = timed(phrasewright("restore", archive), env=team)
+        timed(phrasewright("restore", archive), env=team)
         with psycopg.connect(postgres.url, autocommit=True) as database:
             database.execute("VACUUM ANALYZE")  # as autovacuum would have by the next day
             size = database.execute("SELECT pg_database_size(current_database())").fetchall()[0][0]

@@ -60,7 +60,7 @@ def write(folder: Path) -> None:
         tables["areas"] = _areas(header, rows)
         tables["slow"] = [header, *([f"`{name}`", *figures] for name, *figures in slow)]
     if found := _load(folder, "long"):
-        tables["long"] = _long(folder, found)
+        tables["long"] = _long(found)
     text = PAGE.read_text("utf-8")
     for name, table in tables.items():
         start, rest = text.split(f"<!-- {name} -->\n")
@@ -95,19 +95,14 @@ def _areas(header: list[str], rows: Table) -> Table:
     ]
 
 
-def _long(folder: Path, found: dict[str, Any]) -> Table:
-    """Seconds, for what takes at least one in some setup, and a command's largest megabytes."""
+def _long(found: dict[str, Any]) -> Table:
+    """Processor seconds, for what takes at least one in some setup, and a command's largest megabytes."""
     cells: dict[str, dict[str, float]] = defaultdict(dict)
     memory = {}
     for setup, each in found.items():
-        size, database = setup.split("-")
-        seeded = json.loads((folder / size / "seeded.json").read_text())
-        own = "backup" if database == "sqlite" else "restore"
         for name, seconds in each["seconds"].items():
             cells[_short(name)][setup] = seconds
-        for line, (seconds, megabytes) in (
-            each["commands"] | {own: seeded["commands"][own]}
-        ).items():
+        for line, (seconds, megabytes) in each["commands"].items():
             cells[line][setup] = seconds
             memory[line] = max(megabytes, memory.get(line, 0))
     rows = [

@@ -5,6 +5,7 @@ The suite sends a sample of its boundary cases. FUZZ=100 sends all, and 100 rand
 
 import os
 import random
+from collections.abc import Mapping
 
 import pytest
 import schemathesis
@@ -81,6 +82,7 @@ def real_values(ids):
         "pattern": PATTERN,
         "patterns": [PATTERN],
         "version": 1,
+        "If-Match": '"1"',
     }
 
 
@@ -93,9 +95,9 @@ def make_real(case, ids):
     for part, value in zip(route.split("/"), fill(route, ids).split("/"), strict=True):
         if part != value and dice.random() < 0.95:
             case.path_parameters[part[1:-1]] = value
-    for sent in (case.query, case.body):
+    for sent in (case.headers, case.query, case.body):
         for name, value in real_values(ids).items():
-            if isinstance(sent, dict) and name in sent and dice.random() < REAL_SHARE:
+            if isinstance(sent, Mapping) and name in sent and dice.random() < REAL_SHARE:
                 sent[name] = value
 
 
@@ -113,7 +115,7 @@ def cases(schema, operation):
     if FUZZ:
         draw()
         return found
-    return dice.sample(found, min(len(found), CASES_A_CALL))
+    return found[:1] + dice.sample(found[1:], min(len(found) - 1, CASES_A_CALL))
 
 
 @pytest.mark.timeout(300 + 100 * FUZZ)
