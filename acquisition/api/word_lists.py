@@ -6,12 +6,11 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 
 from acquisition.models import WordList
 from acquisition.services import word_lists
 from workspace.access import access, access_project
-from workspace.api.base import Endpoint, StartedSerializer, started
+from workspace.api.base import Endpoint, StartedSerializer, following, started
 from workspace.models import Ability
 
 PAGE_SIZE = 100
@@ -115,8 +114,5 @@ class ListedExpressions(Endpoint):
         _, word_list = access(self.user, WordList, word_list_id)
         start = self.query(ListOffsetSerializer)["offset"]
         end = start + PAGE_SIZE
-        following = replace_query_param(request.build_absolute_uri(), "offset", end)
         results = word_lists.word_list_look_up(word_list, start, end)
-        return self.answer(
-            {"results": results, "next": following if end < word_list.size else None}
-        )
+        return self.answer({"results": results, "next": following(request, end, word_list.size)})

@@ -7,7 +7,6 @@ from typing import Any
 
 import polars as pl
 from django.http import Http404, StreamingHttpResponse
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -18,6 +17,7 @@ from acquisition.languages import get_language
 from acquisition.models import Run
 from acquisition.services.known import KEY_SOURCES
 from acquisition.services.plans import run_plan
+from workspace.downloads import download
 from workspace.errors import ConflictError
 from workspace.models import Member
 
@@ -80,8 +80,7 @@ def candidates_download(run: Run, selection: Selection, format_name: str) -> Str
         frame = frame.drop("identity")
     chunks = write_candidates(frame, chosen, run_plan(run).keys if chosen.counts_words else None)
     name = (slugify(run.name, allow_unicode=True) or "candidates") + chosen.suffix
-    disposition = {"Content-Disposition": content_disposition_header(True, name)}
-    return StreamingHttpResponse(iter(chunks), content_type=chosen.media_type, headers=disposition)
+    return download(chunks, name, chosen.media_type)
 
 
 def _table(run: Run) -> CandidateTable:

@@ -2,12 +2,10 @@
 
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
-from itertools import chain
 from typing import Any
 
 import polars as pl
 from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -16,6 +14,7 @@ from acquisition.collocations.sketch import Sketch, word_sketch
 from acquisition.models import Run
 from acquisition.services.candidates import run_candidates, run_stamp
 from acquisition.services.indexes import corpora_named, corpora_open
+from workspace.downloads import download
 from workspace.errors import InputError
 from workspace.models import Ability, Member
 from workspace.tables import CONTENT_TYPES, write_table
@@ -63,7 +62,4 @@ def matrix_download(run: Run, format: str, **options: Any) -> StreamingHttpRespo
         raise InputError(_("The formats are %s.") % ", ".join(CONTENT_TYPES))
     chunks = write_table(*matrix_table(run_matrix(run, **options)), format)
     name = f"{slugify(run.name, allow_unicode=True)}-matrix.{format}"
-    disposition = {"Content-Disposition": content_disposition_header(True, name)}
-    # A refusal must come before the status line.
-    content = chain([next(chunks)], chunks)
-    return StreamingHttpResponse(content, CONTENT_TYPES[format], headers=disposition)
+    return download(chunks, name, CONTENT_TYPES[format])

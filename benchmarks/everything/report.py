@@ -96,7 +96,7 @@ def _areas(header: list[str], rows: Table) -> Table:
 
 
 def _long(found: dict[str, Any]) -> Table:
-    """Processor seconds, for what takes at least one in some setup, and a command's largest megabytes."""
+    """Processor seconds of commands and of whatever else takes one, and a command's memory."""
     cells: dict[str, dict[str, float]] = defaultdict(dict)
     memory = {}
     for setup, each in found.items():

@@ -6,7 +6,6 @@ from django.http.response import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
-from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -19,6 +18,7 @@ from lexicon.models import Release
 from lexicon.services import exports, releases
 from workspace.access import access_project
 from workspace.api.base import Endpoint
+from workspace.api.negotiation import AnyAccept
 from workspace.models import Ability
 
 
@@ -126,13 +126,6 @@ class ReleaseDifferences(Endpoint):
         )
         page = releases.compared(changes, rest[:size])
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
-
-
-class AnyAccept(DefaultContentNegotiation):
-    """The address names the format; only refusals are rendered, as JSON."""
-
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
-        return renderers[0], renderers[0].media_type
 
 
 class Export(Endpoint):

@@ -49,7 +49,7 @@ class Visitor:
         self.ids |= {"marked": marked[0]["expression"], "other_entry_id": entries[-1]["id"]}
 
     def __call__(self, call, body=None, *, who="manager", files=None, wait=True, **ids):
-        """`call` is a method and an address with ~ for the project. Returns JSON, or the content."""
+        """`call` is a method and an address, with ~ for the project. Returns JSON or bytes."""
         method, address = call.split(maxsplit=1)
         address = address.replace("~/", "projects/<project_id>/")
         self.routes.add(route_of(address))
