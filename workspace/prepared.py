@@ -11,11 +11,7 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import QuerySet
-from django.db.models.query import (  # type: ignore[attr-defined]
-    ModelIterable,
-    ValuesListIterable,
-    get_related_populators,
-)
+from django.db.models.query import ModelIterable, ValuesListIterable, get_related_populators
 
 # Stand-ins for the arguments: no real query holds these, and they fit any integer column.
 _FIRST_MARK = 2_146_000_000
@@ -78,7 +74,7 @@ def _model_maker(compiler: Any) -> Callable[[Sequence[Any]], Any]:
     model, places = compiler.klass_info["model"], compiler.klass_info["select_fields"]
     own = slice(places[0], places[-1] + 1)
     names = [column.target.attname for column, *_ in compiler.select[own]]
-    relations = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+    relations = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)  # type: ignore[call-arg]
 
     def make(row: Sequence[Any]) -> Any:
         made = model.from_db(DEFAULT_DB_ALIAS, names, row[own])

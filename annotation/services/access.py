@@ -71,7 +71,7 @@ def _campaign_for(campaign_id: int, user_id: int) -> QuerySet[Campaign]:
         member_role=F("project__members__role"),
         place=FilteredRelation("annotators", condition=Q(annotators__user=user_id)),
     )
-    return campaigns.select_related("project", "place")
+    return campaigns.select_related("project", "place")  # type: ignore[misc]
 
 
 def _places(member: Member) -> dict[int, Annotator | None]:

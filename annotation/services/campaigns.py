@@ -176,5 +176,5 @@ def campaign_delete(*, by: Member, campaign: Campaign) -> None:
     items = Item.objects.filter(campaign=campaign)
     for model in (Judgement, Assignment, Decision, Comment, Content):
         model.objects.filter(item__in=items).delete()
-    items._raw_delete(items.db)  # type: ignore[attr-defined]
+    items._raw_delete(items.db)
     campaign.delete()

@@ -199,7 +199,9 @@ class _Fresh:
         looked_at = 2 * wanted
         while True:
             head = ranked.head(looked_at).unique("expression", keep="first", maintain_order=True)
-            found = pl.Series(list(self.left_out.among(head["expression"].to_list())), dtype=str)
+            found = pl.Series(
+                list(self.left_out.among(head["expression"].to_list())), dtype=pl.String
+            )
             taken = head["expression"].is_in(found.implode())
             if (~taken).sum() >= wanted or looked_at >= len(ranked):
                 break

@@ -149,6 +149,10 @@ def test_the_dashboard_is_live_and_disagreements_are_settled_by_key(team, browse
         Judge(api(member), campaign).finish(lambda item, answers=answers: next(answers))
     expect(tab.locator("#headline")).to_have_text("0.50")
     expect(tab.locator("#to-settle")).to_have_text("1")
+    tab.get_by_label("Update live").uncheck()
+    held = """() => new Promise((done) => addEventListener(
+        "htmx:beforeRequest", (event) => done(event.defaultPrevented), { once: true }))"""
+    assert tab.evaluate(held)
     tab.locator("#confusion .different").click()
     expect(tab.locator("tbody th")).to_have_text([phrase(1)])
     tab.get_by_role("link", name="Settle").click()

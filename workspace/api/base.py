@@ -45,7 +45,7 @@ class FrequentSerializer(serializers.Serializer[Any]):
     """For the busiest requests: its instances share their fields, which DRF would copy for each."""
 
     @property
-    def fields(self) -> Any:  # type: ignore[override]
+    def fields(self) -> Any:
         return _shared_fields(type(self))
 
 
