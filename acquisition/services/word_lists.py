@@ -118,7 +118,7 @@ def word_list_keys(word_list: WordList) -> set[str]:
 
 
 def word_list_look_up(word_list: WordList, start: int, end: int) -> list[dict[str, Any]]:
-    """A stretch of the list, with each expression's count and best example in the project's corpora."""
+    """A stretch of the list, with each expression's count and best example in the corpora."""
     if not word_list.ready:
         raise ConflictError(_("This list is still being analysed."))
     rows = word_list_rows(word_list)[start:end]

@@ -79,6 +79,7 @@ def seed(folder: Path, corpus: Path) -> None:
         "Backup": archive.stat().st_size,
     }
     record.write_text(json.dumps(seeded))
+    print(seeded["bytes"])
     shutil.move(postgres.folder / "data", folder / "cluster")
     postgres.discard()
     archive.unlink()

@@ -8,6 +8,7 @@ import random
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ ANNOTATORS = ["ann", "bob", "lexicographer", *(f"judge{n}" for n in range(7))]
 LABELS = ["mwe", "maybe", "part", "not"]
 OVERLAP = 5
 ITEMS_AN_ENTRY = 4
+MOST_CANDIDATES_AN_ENTRY = 26
 DISPUTED_SHARE = 0.05
 UNJUDGED_ITEMS = 2_000
 
@@ -33,7 +35,7 @@ class Seeder:
 
         user = User.objects.create(username="manager", is_superuser=True)
         self.by = project_create(user=user, name="Everything", language="en")
-        self.api, self.seconds = Api(user), {}
+        self.api = Api(user)
         self.base, judges = f"projects/{self.by.project_id}/", {}
         for name in ANNOTATORS:
             role = name if name == "lexicographer" else "annotator"
@@ -47,20 +49,23 @@ class Seeder:
     def step(self, name: str) -> Iterator[None]:
         start = time.perf_counter()
         yield
-        self.seconds[name] = time.perf_counter() - start
-        print(f"{name}: {self.seconds[name]:.1f} s", flush=True)
+        print(f"{name}: {time.perf_counter() - start:.1f} s", flush=True)
 
     def make(self, path: str, **body: Any) -> Any:
 
         return make(self.api, self.base + path, **body)
 
-    def extract(self, corpus: Path) -> None:
+    def extract(self, corpus: Path, most: int) -> None:
         with self.step("Read a corpus"), corpus.open("rb") as file:
             made = self.make("corpora/", file=file)
         self.ids |= {"corpus_id": made["id"], "job_id": made["job"]}
-        with self.step("Extract 2- to 5-grams"):
-            run = self.make("runs/", corpora=[made["id"]], ngrams="2:5", min_freq=2)
-        self.ids["run_id"] = run["id"]
+        # A grown corpus repeats itself, so a tenth of it has more than a tenth of the n-grams.
+        for min_freq in count(2):
+            run = self.make("runs/", corpora=[made["id"]], ngrams="2:5", min_freq=min_freq)["id"]
+            if self.api.get(f"runs/{run}/").json()["candidate_count"] <= most:
+                break
+            self.api.delete(f"runs/{run}/")
+        self.ids["run_id"] = run
 
     def judge(self, entries: int) -> None:
 
@@ -130,10 +135,10 @@ def wordnet(lemmas: Sequence[str]) -> str:
 
 
 def seed(corpus: Path, entries: int) -> dict[str, Any]:
-    """The ids that URLs take, and the seconds that each step took."""
+    """The ids that URLs take."""
     seeder = Seeder()
-    seeder.extract(corpus)
+    seeder.extract(corpus, most=entries * MOST_CANDIDATES_AN_ENTRY)
     seeder.judge(entries)
     seeder.edit()
     seeder.mark_text()
-    return {"ids": seeder.ids, "seconds": seeder.seconds}
+    return {"ids": seeder.ids}

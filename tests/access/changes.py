@@ -39,6 +39,12 @@ def settle(visit):
     visit(f"POST {CAMPAIGN}decisions/accept/", {"items": seen, "label": "not"})
 
 
+def evaluate_again(visit):
+    [item, *_] = visit(f"GET {CAMPAIGN}next/?progress=true", who="ann")["results"]
+    visit(f"POST {CAMPAIGN}judgements/", {"item": item["item"], "label": "mwe"}, who="ann")
+    visit("GET /runs/<run_id>/evaluation/?against=campaign-<campaign_id>#after a judgement")
+
+
 def edit(visit):
     senses = [{"definition": "the first"}, {"definition": "the second"}]
     entry = visit("POST /api/v1/~/entries/", {"headword": f"red {fresh()}", "senses": senses})
@@ -190,5 +196,5 @@ def ask_for_samples(visit):
     visit("DELETE /api/v1/~/", project_id=visit("POST /api/v1/sample-project/", wait=False)["id"])
 
 
-EVERYDAY = [judge, settle, edit, try_out, rename, administer]
+EVERYDAY = [judge, settle, evaluate_again, edit, try_out, rename, administer]
 OCCASIONAL = [plan, upload, start_afresh, ask_for_samples]
