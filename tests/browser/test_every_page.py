@@ -1,4 +1,4 @@
-"""Every page, light on a desktop and dark on a phone. SCREENSHOTS=folder keeps pictures."""
+"""Every page, light on a desktop, dark and unfolded on a phone. SCREENSHOTS=dir keeps pictures."""
 
 import os
 from pathlib import Path
@@ -13,6 +13,7 @@ LOOKS = {
     "desktop": {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"},
     "phone": {"viewport": {"width": 390, "height": 800}, "color_scheme": "dark"},
 }
+UNFOLD = "document.querySelectorAll('main details:not(.menu)').forEach((fold) => fold.open = true)"
 
 
 @pytest.mark.timeout(900)
@@ -39,6 +40,8 @@ def test_no_page_has_a_serious_accessibility_fault_or_scrolls_sideways(
         if folder := os.environ.get("SCREENSHOTS"):
             tab.wait_for_timeout(300)
             tab.screenshot(path=Path(folder, f"{look}{path.replace('/', '-')}.png"))
+        if look == "phone":
+            tab.evaluate(UNFOLD)
         if tab.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append(f"{route} scrolls sideways")
         faults += [

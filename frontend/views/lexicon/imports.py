@@ -8,8 +8,8 @@ from acquisition.languages import get_language
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.lexicon import ImportForm, WordnetForm
 from frontend.pages import project_page
-from frontend.views.lexicon.listing import page_of
-from lexicon.models import Import, Wordnet
+from frontend.views.lexicon.listing import page_from
+from lexicon.models import Entry, Import, Wordnet
 from lexicon.services import finding, imports, wordnets
 from lexicon.services.storage import lexicon_of
 from workspace.access import access, access_project
@@ -83,7 +83,7 @@ def wordnet_coverage(request: HttpRequest, wordnet_id: int) -> HttpResponse:
     if request.method == "POST":
         wordnets.wordnet_delete(by=by, wordnet=wordnet)
         return redirect("wordnets", by.project_id)
-    page = page_of(request, wordnets.entries_lacking_in(by=by, wordnet=wordnet))
+    page = page_from(request, Entry, wordnets.coverage(by=by, wordnet=wordnet)["pk"].to_list())
     total = finding.entries_find(by=by, status="approved").count()
     return project_page(
         request, by, "lexicon/coverage.html", wordnet=wordnet, page=page, total=total

@@ -38,8 +38,15 @@ def page_of(
     pks: Any = rows.values_list("pk", flat=True)
     if searched_in and query:
         pks = finding.matching_pks(rows, query, searched_in)
+    return page_from(request, rows.model, pks, *related, size=size)
+
+
+def page_from(
+    request: HttpRequest, model: Any, pks: Any, *related: str, size: int = PAGE_SIZE
+) -> Page[Any]:
+    """A page of the rows with these ids. Only its own rows are loaded."""
     page = Paginator(pks, size).get_page(request.GET.get("page"))
-    page.object_list = finding.loaded(rows.model, list(page.object_list), *related)
+    page.object_list = finding.loaded(model, list(page.object_list), *related)
     return page
 
 

@@ -54,8 +54,9 @@ function addSuggested({ dataset }) {
 function remove(row) {
   const controls = [...form.querySelectorAll("input, select, textarea, button, summary")];
   const follows = (control) => row.compareDocumentPosition(control) === Node.DOCUMENT_POSITION_FOLLOWING;
-  controls.find((control) => follows(control) && control.offsetParent)?.focus();
+  const following = controls.filter(follows);
   row.remove();
+  following.find((control) => control.checkVisibility())?.focus();
 }
 
 function moveUp(row, button) {
