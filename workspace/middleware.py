@@ -47,6 +47,13 @@ class RequestLimits:
                 return _refusal(f"At most {UPLOADS_A_MINUTE} uploads a minute are taken.", 429)
         return self.get_response(request)
 
+    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
+        # The API's parsers and fields refuse a NUL themselves, once the caller is known.
+        form = () if request.path.startswith("/api/") else request.POST.lists()
+        if any("\0" in value for _, values in form for value in values):
+            return _refusal("The form holds a NUL character.", 400)
+        return None
+
 
 class DatabaseOutage(MiddlewareMixin):
     """Tell a client that trying again may help, and that nothing was acknowledged."""

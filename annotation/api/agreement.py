@@ -11,11 +11,8 @@ from annotation.services import exports, reports
 from annotation.services.access import campaign_access, round_numbered
 from annotation.services.agreement import round_agreement
 from workspace.api.base import Endpoint
+from workspace.downloads import download
 from workspace.tables import CONTENT_TYPES
-
-
-def _attachment(name: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="{name}"'}
 
 
 class Agreement(Endpoint):
@@ -38,11 +35,10 @@ class Report(Endpoint):
         """A round's design and figures, as Markdown."""
         by, campaign = campaign_access(self.user, campaign_id)
         asked = round_numbered(campaign, self.query(requests.RoundQuerySerializer).get("round"))
-        return HttpResponse(
-            reports.round_report(by=by, campaign=campaign, round=asked),
-            "text/markdown; charset=utf-8",
-            headers=_attachment(f"campaign-{campaign.pk}-round-{asked.number}.md"),
-        )
+        text = reports.round_report(by=by, campaign=campaign, round=asked)
+        name = f"campaign-{campaign.pk}-round-{asked.number}.md"
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return HttpResponse(text, "text/markdown; charset=utf-8", headers=headers)
 
 
 class JudgementExport(Endpoint):
@@ -59,8 +55,6 @@ class JudgementExport(Endpoint):
         if extension not in exports.FORMATS:
             raise Http404(f"The formats are {', '.join(exports.FORMATS)}.")
         query = self.query(requests.ExportQuerySerializer)
-        return StreamingHttpResponse(
-            exports.judgements_export(by=by, campaign=campaign, format=extension, **query),
-            CONTENT_TYPES[extension],
-            headers=_attachment(f"campaign-{campaign.pk}-judgements.{extension}"),
-        )
+        chunks = exports.judgements_export(by=by, campaign=campaign, format=extension, **query)
+        name = f"campaign-{campaign.pk}-judgements.{extension}"
+        return download(chunks, name, CONTENT_TYPES[extension])

@@ -102,3 +102,9 @@ def test_search_ignores_letter_case_in_any_alphabet(study, page):
     for path in ("items/", "history/"):
         found = page(s, f"{path}?search=λευκός")
         assert "Οίκος" in found and "red tape" not in found
+
+
+def test_a_form_with_a_nul_is_refused(study, team, pages):
+    s = study()
+    path = f"/campaigns/{s.campaign.pk}/items/{s.items[0]}/"
+    assert pages(team.manager).post(path, {"text": "a\0b"}).status_code == 400

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from workspace.api.negotiation import AnyAccept
 from workspace.models import Job, User
 
 
@@ -18,6 +19,8 @@ class Endpoint(generics.GenericAPIView[Any]):
 
     `serializer_class` is the answer's shape.
     """
+
+    content_negotiation_class = AnyAccept
 
     @property
     def user(self) -> User:
