@@ -12,12 +12,13 @@ from acquisition.models import Run
 from frontend.forms.base import posted, refusals_on
 from frontend.forms.lexicon import LexiconSettingsForm
 from frontend.pages import project_page
-from frontend.views.lexicon.listing import PAGE_SIZE
 from lexicon.formats.writing import LICENCE_URLS
 from lexicon.services import checks, finding, matches, settings
 from lexicon.services.storage import lexicon_of
 from workspace.access import access, access_project
 from workspace.models import Ability
+
+PAGE_SIZE = 25
 
 
 def check_list(request: HttpRequest, project_id: int) -> HttpResponse:
