@@ -35,9 +35,7 @@ def run_table(request: HttpRequest, run_id: int) -> HttpResponse:
         return project_page(request, by, "runs/unfinished.html", run=run)
     selection = table_selection(request, by, run)
     page = Paginator(selection, PAGE_SIZE).get_page(request.GET.get("page"))
-    # What someone has added to the run comes first, where a wide table does not hide it.
-    measures = candidates.run_measures(run)
-    names = ["freq", *sorted(measures, key=lambda name: name not in candidates.ADDED_COLUMNS)]
+    names = ["freq", *sorted(candidates.run_measures(run), key=_place)]
     columns = [_column(name, request, run) for name in names]
     rows = [row | {"figures": [row[name] for name in names]} for row in page.object_list.to_dicts()]  # type: ignore[attr-defined]
     template = "runs/rows.html" if request.headers.get("HX-Target") == "rows" else "runs/table.html"
@@ -74,6 +72,13 @@ def candidate_panel(request: HttpRequest, run_id: int, candidate_id: int) -> Htt
 def _hiding(request: HttpRequest) -> list[str]:
     # The form always sends one empty `hide`, so that no box ticked differs from no choice made.
     return request.GET.getlist("hide", list(HIDDEN_BY_DEFAULT))
+
+
+def _place(name: str) -> int:
+    """An added score comes first, where a wide table does not hide it, and its parts come last."""
+    if name not in candidates.ADDED_COLUMNS:
+        return 1
+    return 2 if name[-1].isdigit() else 0
 
 
 def _column(name: str, request: HttpRequest, run: Run) -> dict[str, Any]:
