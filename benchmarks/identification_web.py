@@ -46,6 +46,9 @@ def main() -> None:
                 client.post(f"{client.api}identify/", json={"text": PARAGRAPH * copies})
                 times.append(time.perf_counter() - started)
             print(f"paste {len(PARAGRAPH) * copies:,} characters: {statistics.median(times):.2f} s")
+        client.post(f"{client.api}entries/", json={"headword": "old hat trick"})
+        with timed("paste after an edit"):
+            client.post(f"{client.api}identify/", json={"text": PARAGRAPH})
         with timed("mark the corpus"):
             found = finished("identify/", json={"corpus": corpus})
         with timed("its page"):
@@ -54,6 +57,8 @@ def main() -> None:
             client.get(f"{api}identifications/{found}/export/cupt/")
         with timed("learn, and mark the same text"):
             finished("identify/", json={"corpus": train, "train_corpus": train})
+        with timed("learn, and mark a pasted text"):
+            finished("identify/", json={"text": PARAGRAPH, "train_corpus": train})
         for kind in ("sentence", "occurrence"):
             body = {"name": kind, "kind": kind, "corpus": corpus, "annotators": ["bench"]}
             with timed(f"start 5,000 {kind} items"):

@@ -51,7 +51,7 @@ def needed(order: np.ndarray, gold: np.ndarray) -> int:
     return int(np.searchsorted(np.cumsum(gold[order]), RECALL * gold.sum())) + 1
 
 
-def judge(features: Features, gold: np.ndarray, seed: int) -> np.ndarray:
+def judge(features: Features, gold: np.ndarray, seed: int, share: float) -> np.ndarray:
     """The order in which a campaign shows candidates, starting from the list's own."""
     rows, judged = np.arange(len(gold)), np.zeros(0, int)
     while gold[judged].sum() < RECALL * gold.sum():
@@ -60,7 +60,7 @@ def judge(features: Features, gold: np.ndarray, seed: int) -> np.ndarray:
             fit(features, labels).log_odds(features, left) if labels.fewest >= MIN_EACH else -left
         )
         head = queue_head(
-            left, priority, size=BATCH, random_share=RANDOM_SHARE, dealt=len(judged), seed=seed
+            left, priority, size=BATCH, random_share=share, dealt=len(judged), seed=seed
         )
         judged = np.append(judged, [row for row, _ in head])
     return judged
@@ -82,6 +82,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--encoder")
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--random-share", type=float, default=RANDOM_SHARE)
     args = parser.parse_args()
     seeds = range(args.seeds)
     with tempfile.TemporaryDirectory() as scratch:
@@ -103,16 +104,18 @@ def main() -> None:
             )
             settings = {"list": describe(plain), "corpus": describe(candidates, corpus)}
             if args.encoder:
-                settings["encoder"] = describe(candidates, corpus, load_encoder(args.encoder))
+                encoder = load_encoder(args.encoder)
+                settings["list and encoder"] = describe(plain, None, encoder)
+                settings["corpus and encoder"] = describe(candidates, corpus, encoder)
             for setting, features in settings.items():
                 every = Labels(np.arange(len(gold)), gold)
                 found = [average_precision(gold, held_out(features, every, seed=s)) for s in seeds]
-                orders = [judge(features, gold, seed) for seed in seeds]
+                orders = [judge(features, gold, seed, args.random_share) for seed in seeds]
                 efforts = [needed(order, gold) for order in orders]
                 said = np.array([list(estimates(features, gold, order)) for order in orders])
                 covered = ((said[..., 1] <= said[..., 3]) & (said[..., 3] <= said[..., 2])).mean()
                 print(
-                    f"  {setting:8} AP {np.mean(found):.3f} ({min(found):.3f}-{max(found):.3f}) "
+                    f"  {setting:18} AP {np.mean(found):.3f} ({min(found):.3f}-{max(found):.3f}) "
                     f"{np.mean(found) / base:.2f}x; judgements {np.mean(efforts):.0f} "
                     f"({min(efforts)}-{max(efforts)}) {np.mean(efforts) / effort:.0%}; remaining "
                     f"{said[..., 0].mean(0).round()} of {said[..., 3].mean(0).round()}, "

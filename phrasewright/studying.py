@@ -104,7 +104,7 @@ def suggestion_table(found: Sequence[tuple[str, "Suggestion"]]) -> "pl.DataFrame
             each.text,
             each.score,
             each.count,
-            "inferred" if each.inferred else each.note,
+            "inferred" if each.inferred else each.note or None,
         )
         for about, each in found
     ]

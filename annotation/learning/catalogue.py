@@ -8,7 +8,7 @@ COMPOSITIONS = {
     "add": "Add: the sum of the words’ vectors",
     "fulladd": "FullAdd: a trained linear map",
     "matrix": "Matrix: a trained non-linear map",
-    "paraphrase": "Paraphrase: English compounds reworded (needs the encoder)",
+    "paraphrase": "Paraphrase: English noun compounds, reworded",
 }
 # Off in a project until a manager switches them on.
 TOOLS = {

@@ -6,6 +6,7 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from acquisition.languages import get_language
 from annotation.kinds.sentences import SENTENCE
 from annotation.learning.services.toolbox import toolbox_of
 from workspace.models import Ability, Member
@@ -17,7 +18,7 @@ class IdentifyForm(forms.Form):
     text = forms.CharField(
         label=gettext_lazy("Paste a text"),
         required=False,
-        widget=forms.Textarea({"rows": 6, "dir": "auto"}),
+        widget=forms.Textarea({"rows": 6}),
     )
     corpus = forms.TypedChoiceField(
         label=gettext_lazy("Or a whole corpus"),
@@ -40,6 +41,8 @@ class IdentifyForm(forms.Form):
     def __init__(self, by: Member, **options: Any) -> None:
         super().__init__(**options)
         fields: dict[str, Any] = self.fields
+        language = get_language(by.project.language)
+        fields["text"].widget.attrs |= {"lang": language.code, "dir": language.direction}
         corpora, teachers = [], []
         if by.can[Ability.CURATE]:
             corpora = list(by.project.corpora.filter(ready=True).order_by("-pk"))
@@ -48,6 +51,8 @@ class IdentifyForm(forms.Form):
             teachers += [(f"train_corpus:{c.pk}", c.name) for c in corpora if "mwe" in c.layers]
         fields["corpus"].choices = [(corpus.pk, corpus.name) for corpus in corpora]
         fields["teacher"].choices = [("", _("Nothing: use the lexicon alone")), *teachers]
+        if teachers:
+            fields["corpus"].help_text = _("“Learn from” holds for it too.")
         if not corpora:
             del fields["corpus"]
         if not teachers:

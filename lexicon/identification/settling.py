@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from acquisition.corpus.arrays import changes, group, run_lengths
-from lexicon.identification.matches import Matches
+from lexicon.identification.matches import REASONS, Matches
 from lexicon.identification.relaxation import Constraints, Labels, relax
 from lexicon.identification.senses import FITTING_FILLER, Reading
 from lexicon.identification.text import Text
@@ -47,7 +47,10 @@ def settle(text: Text, matches: Matches, readings: Mapping[int, list[Reading]]) 
     extra = np.array(network.constraints).reshape(-1, 3).T
     targets, contexts, strengths = extra[0].astype(int), extra[1].astype(int), extra[2]
     # Or two short matches would always outvote the better supported one that holds them both.
-    encloses = (shared == matches.sizes[rivals[::-1]]) & (own[rivals] > own[rivals[::-1]] + EPSILON)
+    # That a short one is often real when it stands alone says nothing against the long one.
+    inner = (own - matches.supports[:, list(REASONS).index("record")].clip(0))[rivals[::-1]]
+    encloses = (shared == matches.sizes[rivals[::-1]]) & (own[rivals] > inner + EPSILON)
+    encloses &= (shared < matches.sizes[rivals]) | (own[rivals] > own[rivals[::-1]] + EPSILON)
     constraints = Constraints(
         np.concatenate([*yes[rivals], targets]),
         np.concatenate([*yes[rivals[::-1]], contexts]),

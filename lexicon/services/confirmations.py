@@ -8,7 +8,7 @@ from typing import Any
 from django.core.cache import cache
 from django.db.models import Count, Max
 
-from annotation.kinds.occurrences import OCCURRENCE, sense_of
+from annotation.kinds.occurrences import NO, OCCURRENCE, SENSE, sense_of
 from annotation.models import Campaign, Content, Item
 from annotation.services import blindness
 from annotation.signals import DecisionChange
@@ -124,6 +124,12 @@ def entry_outcomes(*, by: Member, campaign: Campaign) -> list[dict[str, Any]]:
     for entry, headword, label in latest.values():
         counts[entry, str(headword)][label] += 1
     return [
-        {"entry": entry, "headword": headword, "counts": [own[n] for n in campaign.scheme.names]}
+        {
+            "entry": entry,
+            "headword": headword,
+            "confirmed": own.total() - own[NO],
+            "rejected": own[NO],
+            "senses": sorted(each for each in own.items() if each[0].startswith(SENSE)),
+        }
         for (entry, headword), own in counts.items()
     ]

@@ -57,7 +57,9 @@ def text_identify(*, by: Member, text: str) -> list[dict[str, Any]]:
 
 
 def _check_pasted(text: str) -> None:
-    if not 0 < len(text.strip()) <= MAX_PASTED_CHARACTERS:
+    if not text.strip():
+        raise InputError(_("There is no text here."), field="text")
+    if len(text) > MAX_PASTED_CHARACTERS:
         cause = _("Give a text of up to %s characters. A longer one can be added as a corpus.")
         raise InputError(cause % f"{MAX_PASTED_CHARACTERS:,}", field="text")
 

@@ -120,6 +120,12 @@ def test_inflection_gaps_order_and_the_parse(find, sentence, expected):
     assert list(found) == [expected] * bool(expected)
 
 
+def test_a_confirmed_entry_does_not_break_up_a_longer_one(find):
+    short = Entry(id="short", headword="out of")
+    found = find("out//ADP of//ADP sight//NOUN", short, "out of sight", records={"short": (9, 9)})
+    assert list(found) == ["out of sight"]
+
+
 def test_an_entry_s_own_flexibility_is_obeyed(find):
     def entry(headword, gap):
         return Entry(headword=headword, flexibility=Flexibility(gap=gap))

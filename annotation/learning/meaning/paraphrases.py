@@ -49,14 +49,17 @@ def paraphrases(keys: Keys, key: str, similar: Sequence[tuple[str, float]]) -> l
     if not _are_nouns(keys, key):
         return []
     weights: dict[str, float] = defaultdict(float)
+    seen = Counter[str]()
     for other, likeness in similar:
         templates = Counter(match.template for match in _matches(keys, other))
+        seen += templates
         for template, count in templates.items():
             weights[template] += likeness * count / templates.total()
     total = sum(weights.values())
     return [
         Suggestion("paraphrase", f"{head} {each} {modifier}", weights[each] / total, inferred=True)
         for each in sorted(weights, key=lambda each: -weights[each])[:SHOWN]
+        if seen[each] > 1  # a wording met once is too often an accident to be lent
     ]
 
 

@@ -26,7 +26,8 @@ def reworded(
     phrases = candidates["expression"].str.split(" ").to_list()
     compound = np.array([language.stop_words.isdisjoint(words) for words in phrases])
     if "pos" in candidates:
-        nominal = candidates["pos"].str.contains(r"^((NOUN|PROPN|ADJ) )+(NOUN|PROPN)$")
+        # An adjective cannot be turned round: "job for great".
+        nominal = candidates["pos"].str.contains(r"^((NOUN|PROPN) )+(NOUN|PROPN)$")
         tagged = candidates["pos"].fill_null("") != ""
         compound = np.where(tagged.to_numpy(), nominal.fill_null(False).to_numpy(), compound)
     rows, scores = np.flatnonzero(compound), others.astype(float)

@@ -28,12 +28,14 @@ def carry_out(job: Job, progress: Progress) -> None:
     with staged(study.folder) as draft:
         draft.mkdir()
         report, columns = study.kind.module.study(_materials(study), draft, progress)
-    names = [] if columns is None else columns.columns
+    # A column without a single score would only crowd the run's table.
+    filled = [each for each in ([] if columns is None else columns) if each.count()]
+    names = [each.name for each in filled]
     if not Study.objects.filter(pk=study.pk).exists():
         remove(study.folder)
         return
-    if study.run and columns is not None:
-        for column in columns:
+    if study.run:
+        for column in filled:
             run_column_store(run=study.run, name=column.name, values=column)
         for earlier in study.run.studies.filter(method=study.method, pk__lt=study.pk):
             study_remove(earlier, keep_columns=names)

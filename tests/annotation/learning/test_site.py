@@ -233,7 +233,7 @@ def test_classifiers_need_their_switch_and_an_encoder(
         ]
         == "money"
     )
-    assert "Commonest label" in pages(team.manager).get(f"/studies/{probe}/").text
+    assert "Baseline" in pages(team.manager).get(f"/studies/{probe}/").text
     assert "reading" in {
         each["kind"] for each in call("get", "~/suggestions/", expression="cedar oil")["results"]
     }

@@ -24,7 +24,7 @@ export class SpanEditor {
     Object.assign(this, { sentence, text, onChange, language, spans: structuredClone(spans) });
     this.words = sentence.words.map((word, place) => {
       const onclick = (event) => this.#pick(place + 1, event.shiftKey);
-      return element("button", { type: "button", tabIndex: -1, className: "word", onclick }, element("span", { dir: "auto" }, word), element("i", { ariaHidden: "true" }));
+      return element("button", { type: "button", tabIndex: -1, className: "word", onclick }, element("span", directionMark(word) ? { dir: "auto" } : {}, word), element("i", { ariaHidden: "true" }));
     });
     this.line = element("p", { className: "words", lang: language, dir: direction, role: "group", ariaLabel: text.words },
       this.words.flatMap((word, place) => {

@@ -6,12 +6,14 @@ export function draw(item, { more, language, direction }) {
   const studied = { lang: language, dir: direction };
   const around = (text) => more && text && element("span", { className: "muted" }, ` ${text} `);
   const [only, second] = item.senses;
-  return element("div", { className: "evidence", dir: direction },
+  return element("div", { className: "evidence stack tight", dir: direction },
     element("h1", studied, item.form),
     !second && only?.definition && element("p", { className: "muted", dir: "auto" }, only.definition),
     element("ul", { className: "examples" }, element("li", {},
       element("p", { className: "example", ...studied }, around(item.before), highlighted(item), around(item.after)),
-      more && element("cite", {}, item.source))));
+      more && element("cite", {}, item.source))),
+    // On a phone the buttons have no room for the definitions.
+    second && matchMedia("(width < 40rem)").matches && element("ol", { className: "small" }, item.senses.map(({ definition }) => element("li", { dir: "auto" }, definition))));
 }
 
 export function row(item, { language, direction }) {
