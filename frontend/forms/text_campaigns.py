@@ -92,7 +92,7 @@ class TextCampaignForm(MoreSentencesForm, MoreOccurrencesForm):
 
     def arguments(self) -> dict[str, Any]:
         categories = [name for name in self.cleaned_data["categories"].split(",") if name.strip()]
-        data = self.cleaned_data | {"categories": categories}
+        data: dict[str, Any] = self.cleaned_data | {"categories": categories}
         if data["kind"] == OCCURRENCE:
             del data["size"]
         return {

@@ -31,7 +31,7 @@ def identify(request: HttpRequest, project_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             name = "corpus" if "whole" in request.POST else "text"
-            source = {name: form.cleaned_data.get(name)}
+            source: dict[str, Any] = {name: form.cleaned_data.get(name)}
             if name == "corpus" or form.learning():
                 job = identification_start(by=by, **source, **form.learning())
                 return redirect("identification", job.pk)

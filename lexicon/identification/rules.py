@@ -121,7 +121,7 @@ def _within_a_clause(text: Text, words: np.ndarray, links: Links) -> np.ndarray:
     loose &= links.inside
     if len(words) > 2:
         loose &= text.tags(links.heads) & _VERB > 0
-    return ~loose.any(axis=0)
+    return np.asarray(~loose.any(axis=0))
 
 
 def _usual_shape(

@@ -16,7 +16,7 @@ from annotation.learning.services.toolbox import encoder_required
 from annotation.models import Campaign
 from annotation.services import marked_text
 from annotation.spans.handover import described
-from annotation.spans.span import Annotations
+from annotation.spans.span import Span
 from lexicon.identification.explanation import explained
 from lexicon.identification.identifier import Identifier, annotations_in
 from lexicon.identification.stored import as_table, save
@@ -156,7 +156,7 @@ def _model(
     teacher = _teacher(by, arguments["train_corpus"], arguments["train_campaign"])
     encoder = encoder_required(by.project) if arguments.get("use_encoder") else None
     assert teacher
-    spans: Annotations = {}
+    spans: dict[int, list[Span]] = {}
     if isinstance(teacher, Campaign):
         spans = marked_text.campaign_spans(by=by, campaign=teacher)
     key = (identifier, teacher, spans, found.text.layers, encoder)

@@ -1,5 +1,4 @@
 import json
-import random
 from itertools import permutations
 
 import pytest
@@ -25,19 +24,16 @@ def spans(sets, category="X"):
 
 
 @given(word_sets, word_sets)
-def test_span_f_is_the_score_of_one_annotator_against_the_other():
+def test_span_f_is_the_score_of_one_annotator_against_the_other(first, second):
     """As PARSEME's organisers compute it, by giving both files to their evaluation script."""
-    draw, agreement, score = random.Random(0), SpanAgreement(), Score()
-    for _ in range(200):
-        one, other = (
-            [Span(words) for words in draw.sample([(0, 1), (0, 2), (1, 2, 3)], draw.randrange(4))]
-            for _ in range(2)
-        )
-        agreement.add(one, other, ["VERB"] * 4)
-        score.add(one, other)
-    assert agreement.figures()["f_span"] == pytest.approx(score.mwe.figures()["f1"])
+    one, other = ([Span(tuple(sorted(words))) for words in each] for each in (first, second))
+    agreement, score = SpanAgreement(), Score()
+    agreement.add(one, other, ["VERB"] * 20)
+    score.add(one, other)
+    assert (agreement.figures()["f_span"] or 0) == pytest.approx(score.mwe.figures()["f1"])
 
 
+@given(word_sets, word_sets)
 def test_words_are_counted_under_the_best_of_all_pairings(gold, system):
     score = Score()
     score.add(spans(gold), spans(system))
