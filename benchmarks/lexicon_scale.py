@@ -123,8 +123,6 @@ def time_pages(client: Client, headwords: list[str]) -> None:
     latencies("entry over REST", lambda: client.get(f"{client.api}entries/{seeded.choice(ids)}/"))
     latencies("dictionary search", lambda: client.get(dictionary, q=query()))
     latencies("dictionary entry", lambda: client.get(f"{dictionary}{seeded.choice(ids)}/"))
-    with timed("checks page"):
-        client.get(f"{client.pages}lexicon/checks/")
 
 
 def time_exports(client: Client, site: servers.Site, formats: list[str]) -> None:

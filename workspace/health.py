@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from celery import current_app
 from django.conf import settings
@@ -62,7 +63,8 @@ def _broker() -> str:
     with current_app.connection_for_write(connect_timeout=2) as broker:
         broker.ensure_connection(max_retries=0)
         # Connecting to the embedded broker opens nothing; counting its messages does.
-        waiting = sum(broker.default_channel.queue_declare(q).message_count for q in Queue.values)
+        channel: Any = broker.default_channel
+        waiting = sum(channel.queue_declare(queue).message_count for queue in Queue.values)
         kind = "Redis" if broker.transport.driver_type == "redis" else "SQLite"
         return f"{kind}; messages waiting: {waiting:,}"
 

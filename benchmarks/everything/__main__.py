@@ -29,7 +29,8 @@ def measure(stage: str, folder: Path, database: str, only: str) -> dict[str, Any
             seconds = inside(site.env, "calls.time_calls", site.url, ids, only)
             return {"seconds": seconds, "megabytes": largest_process(site)}
         seconds = inside(site.env, "calls.time_downloads", site.url, ids, site.folder)
-        commands = time_commands(site, folder / "corpus.conllu", database)
+        inside(site.env, "inputs.write", site.folder, folder / "corpus.conllu")
+        commands = time_commands(site, database)
         seconds |= inside(site.env, "calls.time_deletions", site.url, ids)
         return {"seconds": seconds, "commands": commands}
 

@@ -1,15 +1,12 @@
 """Every command, as a whole process, on files of the project's size."""
 
-import json
 from functools import partial
 from itertools import chain
-from pathlib import Path
 
 import psycopg
 
 from benchmarks.timing import Timing, phrasewright, processor_seconds, timed
 from phrasewright.cli import COMMANDS
-from tests.learning_samples import keystrokes, parallel_lines
 from tests.servers import Site
 from tests.support import ROOT
 
@@ -44,11 +41,10 @@ ON_THE_DATABASE = {
 NOT_TIMED = {"serve", "worker", "probe", "relations"}
 
 
-def time_commands(site: Site, corpus: Path, database: str) -> dict[str, Timing]:
-    """In processor seconds. The site's folder must hold `lexicon.json` and `judgements.csv`."""
+def time_commands(site: Site, database: str) -> dict[str, Timing]:
+    """In processor seconds. Their inputs must lie in the site's folder."""
     every = {line.split()[0] for line in chain(ON_FILES, *ON_THE_DATABASE.values())}
     assert every | NOT_TIMED == set(COMMANDS)
-    _write_inputs(site.folder, corpus)
     env, timings = site.env | {"PYTHONPATH": str(ROOT)}, {}
     for line in (ON_FILES if database == "sqlite" else []) + ON_THE_DATABASE[database]:
         if line.startswith("restore"):
@@ -63,16 +59,3 @@ def time_commands(site: Site, corpus: Path, database: str) -> dict[str, Timing]:
         timings[line] = timing._replace(seconds=spent() - before)
         print(line, timings[line], flush=True)
     return timings
-
-
-def _write_inputs(folder: Path, corpus: Path) -> None:
-    (folder / "corpus.conllu").symlink_to(corpus)
-    with corpus.open("rb") as file:
-        start = file.read(corpus.stat().st_size // 100)
-    (folder / "hundredth.conllu").write_bytes(start[: start.rindex(b"\n\n") + 2])
-    keys = [each["key"] for each in json.loads((folder / "lexicon.json").read_bytes())["entries"]]
-    texts = dict(zip(("en.txt", "fr.txt"), parallel_lines(), strict=True))
-    texts["gold.txt"] = "\n".join(key for key in keys if key.replace(" ", "").isalnum())
-    texts["keys.csv"] = keystrokes()
-    for name, text in texts.items():
-        (folder / name).write_text(text, "utf-8")

@@ -1,4 +1,4 @@
-"""The figures as tables: all of them in everything.tsv, and a summary in everything.md."""
+"""The figures as tables: all in everything.tsv, a summary in everything.md, and sizing."""
 
 import json
 import math
@@ -7,10 +7,11 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from benchmarks.everything.installations import SETUPS
+from benchmarks.everything.installations import SETUPS, SIZES
 from tests.support import ROOT
 
 PAGE = ROOT / "docs" / "benchmarks" / "everything.md"
+DEPLOYMENT = ROOT / "docs" / "deployment.md"
 LIMIT_MS = 100
 SLOW_FIRST_MS = 1_000
 # The first that matches a call's address.
@@ -20,6 +21,11 @@ AREAS = {
     "Lexicon": "entries|lexicon|release|dictionary|wordnet|imports|export|equivalents|matches",
     "Corpora and runs": "corpor|run|concordance|sketch|pattern|list|count-table|tagger",
     "Projects and accounts": "",
+}
+SIZED = {
+    "index": "Indexing the corpus",
+    "extract index --ngrams": "Extracting 2- to 5-grams",
+    "identify": "Identifying the lexicon in the corpus",
 }
 Table = list[list[Any]]
 
@@ -51,28 +57,45 @@ def tab_separated(table: Table) -> str:
 
 
 def write(folder: Path) -> None:
-    """Fill in each table of the page for which the folder has the figures of every setup."""
-    tables = {}
-    if found := _load(folder, "calls"):
-        header, *rows = table = every_call(found)
+    """Fill in the pages' tables from the figures that the folder holds."""
+    calls, long = _load(folder, "calls"), _load(folder, "long")
+    if calls:
+        header, *rows = table = every_call(calls)
         PAGE.with_suffix(".tsv").write_text(tab_separated(table), "utf-8")
         slow = [row for row in rows if max(row[1:-1]) >= LIMIT_MS or row[-1] >= SLOW_FIRST_MS]
-        tables["areas"] = _areas(header, rows)
-        tables["slow"] = [header, *([f"`{name}`", *figures] for name, *figures in slow)]
-    if found := _load(folder, "long"):
-        tables["long"] = _long(found)
-    text = PAGE.read_text("utf-8")
-    for name, table in tables.items():
-        start, rest = text.split(f"<!-- {name} -->\n")
-        rest = re.sub(r"\A(\|.*\n)*", "", rest)
-        text = f"{start}<!-- {name} -->\n{_markdown(table)}{rest}"
-    PAGE.write_text(text, "utf-8")
+        _fill(PAGE, "areas", _areas(header, rows))
+        _fill(PAGE, "slow", [header, *([f"`{name}`", *figures] for name, *figures in slow)])
+    if long:
+        _fill(PAGE, "long", _long(long))
+    if all(f"{size}-sqlite" in found for size in SIZES for found in (calls, long)):
+        small, large = (_sizing(folder, size, calls, long) for size in SIZES)
+        rows = [[name, small[name], large[name]] for name in large]
+        _fill(DEPLOYMENT, "sizing", [["", "Small", "Large"], *rows])
+
+
+def _fill(page: Path, name: str, table: Table) -> None:
+    """Replace the table that follows a comment with this name."""
+    start, mark, rest = page.read_text("utf-8").partition(f"<!-- {name} -->\n")
+    rest = re.sub(r"\A(\|.*\n)*", "", rest)
+    page.write_text(start + mark + _markdown(table) + rest, "utf-8")
+
+
+def _sizing(folder: Path, size: str, calls: dict[str, Any], long: dict[str, Any]) -> dict[str, str]:
+    stored = json.loads((folder / size / "seeded.json").read_text())["bytes"]
+    rows = {f"Disk: {name}": f"{count / 1e6:,.0f} MB" for name, count in stored.items()}
+    rows["Memory: a web process, having shown every page"] = (
+        f"{calls[f'{size}-sqlite']['megabytes']:,} MB"
+    )
+    for line, (seconds, megabytes) in long[f"{size}-sqlite"]["commands"].items():
+        for start, work in SIZED.items():
+            if line.startswith(start):
+                rows[f"{work}: processor time, memory"] = f"{seconds:,.0f} s, {megabytes:,} MB"
+    return rows
 
 
 def _load(folder: Path, stage: str) -> dict[str, Any]:
     files = {setup: folder / f"{stage}-{setup}.json" for setup in SETUPS}
-    whole = all(file.exists() for file in files.values())
-    return {setup: json.loads(file.read_text()) for setup, file in files.items()} if whole else {}
+    return {setup: json.loads(file.read_text()) for setup, file in files.items() if file.exists()}
 
 
 def _areas(header: list[str], rows: Table) -> Table:
@@ -108,13 +131,13 @@ def _long(found: dict[str, Any]) -> Table:
     rows = [
         [
             f"`{name}`",
-            *(f"{own[setup]:.1f}" if setup in own else "" for setup in SETUPS),
+            *(f"{own[setup]:.1f}" if setup in own else "" for setup in found),
             memory.get(name, ""),
         ]
         for name, own in cells.items()
         if name in memory or max(own.values()) >= 1
     ]
-    return [["", *map(_title, SETUPS), "MB"], *rows]
+    return [["", *map(_title, found), "MB"], *rows]
 
 
 def _short(name: str) -> str:

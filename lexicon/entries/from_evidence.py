@@ -116,12 +116,10 @@ def _in_order(variant: corpus.Variant) -> bool:
 
 
 def _flexibility(variants: Sequence[corpus.Variant]) -> Flexibility | None:
-    if not variants:
-        return None
-    return Flexibility(
-        gap=max(variant["gap"] for variant in variants),
-        reorders=len({tuple(variant["order"]) for variant in variants}) > 1,
-    )
+    """None if no variant shows any, since a run of neighbouring words could not have seen it."""
+    gap = max((variant["gap"] for variant in variants), default=0)
+    reorders = len({tuple(variant["order"]) for variant in variants}) > 1
+    return Flexibility(gap=gap, reorders=reorders) if gap or reorders else None
 
 
 def _citation_form(

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import polars as pl
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from acquisition.languages import Language, get_language
@@ -20,8 +20,7 @@ from lexicon.entries.headwords import near_keys, own_keys
 from lexicon.entries.typology import universal_pos
 from lexicon.entries.validation import distinct, one_line
 from lexicon.formats.reading import MAX_FILE_BYTES, unpacked
-from lexicon.models import Entry, Mention, Wordnet, WordnetSense
-from lexicon.services.finding import entries_visible
+from lexicon.models import Wordnet, WordnetSense
 from lexicon.services.outline import entries_outline, keys_outline
 from workspace.errors import InputError
 from workspace.files import remove, staged
@@ -104,17 +103,6 @@ def synsets_for(*, by: Member, entry: shape.Entry) -> list[Synset]:
         )
         for sense in distinct(found, lambda sense: (sense.wordnet_id, sense.synset))
     ]
-
-
-def entries_lacking_in(*, by: Member, wordnet: Wordnet) -> QuerySet[Entry]:
-    """The approved entries that the wordnet does not have."""
-    there = Mention.objects.filter(
-        Exists(wordnet.senses.filter(key=OuterRef("value"))),
-        project=by.project,
-        kind__in=[Mention.Kind.KEY, Mention.Kind.NEAR_KEY],
-    )
-    rows = entries_visible(by).filter(status="approved")
-    return rows.exclude(pk__in=there.values("entry")).order_by("sort_key")
 
 
 def coverage(*, by: Member, wordnet: Wordnet) -> pl.DataFrame:

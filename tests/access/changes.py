@@ -129,6 +129,8 @@ def plan(visit):
     own = {"campaign_id": visit("POST /api/v1/~/campaigns/text/", text | TEAM)["id"]}
     visit(f"POST {CAMPAIGN}sentences/", {"size": 20}, **own)
     visit(f"DELETE {CAMPAIGN}", **own)
+    uses = {"corpus": visit.ids["corpus_id"], "size": 2}
+    visit("POST /api/v1/campaigns/<occurrence_campaign_id>/occurrences/", uses)
     visit("POST /api/v1/~/releases/", {"name": (name := fresh())})
     visit("PATCH /api/v1/~/releases/<name>/", {"published": True}, name=name)
 

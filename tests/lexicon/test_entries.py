@@ -170,3 +170,7 @@ def test_differences_are_worded():
 def test_bad_entries_are_refused(data, message):
     with pytest.raises(InputError, match=message):
         cleaned(converted(data, s.Entry))
+
+
+def test_a_run_that_saw_no_gap_does_not_forbid_one():
+    assert admitted("take/VERB off/ADP", {"took off": 3, "take off": 1}).flexibility is None
