@@ -10,7 +10,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.spans.handover import FORMS
-from lexicon.api.releases import AnyAccept
 from lexicon.services import identification as service
 from lexicon.services.identified import identification_access
 from workspace.access import access_project
@@ -104,8 +103,6 @@ class Identified(Endpoint):
 
 
 class Export(Endpoint):
-    content_negotiation_class = AnyAccept
-
     @extend_schema(operation_id="identification_export", parameters=[FORM], responses=DOWNLOADS)
     def get(self, request: Request, job_id: int, form: str) -> HttpResponseBase:
         """The whole corpus or text, marked."""

@@ -19,7 +19,6 @@ from annotation.services.annotators import MAX_ANNOTATORS
 from annotation.services.campaigns import Setup
 from annotation.services.marked_text import campaign_export
 from lexicon.api.identify import DOWNLOADS, FORM
-from lexicon.api.releases import AnyAccept
 from lexicon.services import consistency, text_campaigns
 from lexicon.services.confirmations import sense_accuracy
 from lexicon.services.text_sources import TextSource
@@ -139,8 +138,6 @@ class MoreOccurrences(CampaignEndpoint):
 
 
 class MarkedText(CampaignEndpoint):
-    content_negotiation_class = AnyAccept
-
     @extend_schema(parameters=[FORM, AnnotatorQuerySerializer], responses=DOWNLOADS)
     def get(self, request: Request, campaign_id: int, form: str) -> HttpResponseBase:
         """The corpus as decided, or as one annotator marked it. Other sentences are unread."""
