@@ -13,6 +13,8 @@ from functools import partial
 from statistics import median
 from typing import Any
 
+import requests
+
 from benchmarks.review_client import call, seed, spread
 from tests.servers import Server, Site, wait_until
 
@@ -128,6 +130,14 @@ def scale(args: argparse.Namespace) -> None:
         for path in ("agreement/", "judgements/", "items/", "adjudication/groups/"):
             address = f"/api/v1/campaigns/{many['campaign']}/{path}"
             print(path, timed(partial(call, large.port, many["lead"], address)))
+        whole = ["report/", "judgements/export/csv/", "judgements/export/csv/?log=true"]
+        for method, path in [*(("GET", path) for path in whole), ("DELETE", "")]:
+            address = f"{large.url}/api/v1/campaigns/{many['campaign']}/{path}"
+            headers, started = {"Authorization": f"Token {many['lead']}"}, time.perf_counter()
+            answer = requests.request(method, address, headers=headers, timeout=600)
+            answer.raise_for_status()
+            seconds = time.perf_counter() - started
+            print(f"{method} {path}: {seconds:.1f} s, {len(answer.content) / 1e6:.1f} MB")
 
 
 def main() -> None:
