@@ -127,7 +127,7 @@ def _long(found: dict[str, Any]) -> Table:
             cells[_short(name)][setup] = seconds
         for line, (seconds, megabytes) in each["commands"].items():
             cells[line][setup] = seconds
-            memory[line] = max(megabytes, memory.get(line, 0))
+            memory[line] = megabytes or ""  # the large project's comes last
     rows = [
         [
             f"`{name}`",
