@@ -23,12 +23,14 @@ def toolbox_of(project: Project) -> Toolbox:
     return Toolbox.objects.filter(project=project).first() or Toolbox(project=project)
 
 
-def require_tool(project: Project, tool: str) -> None:
-    if tool and tool not in toolbox_of(project).tools:
+def require_tool(project: Project, tool: str) -> Toolbox:
+    toolbox = toolbox_of(project) if tool else Toolbox(project=project)
+    if tool and tool not in toolbox.tools:
         raise ConflictError(
             _("This needs the research tool “%(tool)s”, which a manager can switch on.")
             % {"tool": tool}
         )
+    return toolbox
 
 
 def encoder_required(project: Project) -> str:

@@ -112,7 +112,8 @@ def _started(by: Member, form: forms.Form, method: str, **more: Any) -> HttpResp
 
 
 def _listing(request: HttpRequest, by: Member, method: str, /, **context: Any) -> HttpResponse:
-    require_tool(by.project, METHODS[method].tool)
+    if tool := METHODS[method].tool:
+        encoder = require_tool(by.project, tool).encoder
+        context["lacks_encoder"] = METHODS[method].needs_encoder and not encoder
     studies = studies_available(by.project).filter(method=method)
-    context["lacks_encoder"] = METHODS[method].needs_encoder and not toolbox_of(by.project).encoder
     return project_page(request, by, f"learning/{method}.html", studies=studies, **context)
