@@ -22,7 +22,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("lexicon.api.identify_urls")),
     path("", include("frontend.sample.api")),
     path("", include("frontend.transfer.api")),
-    re_path(r"^.*/$", unknown_path),
+    re_path(r"^[\s\S]*/$", unknown_path),
 ]
 
 urlpatterns = [

@@ -144,7 +144,7 @@ def upload(visit):
     own = {
         "corpus_id": visit("POST /api/v1/corpora/<corpus_id>/reread/", corpus_id=corpus["id"])["id"]
     }
-    counts = {"file": ("n.txt", "oil\t9\ncedar\t7\ncedar oil\t5\n")}
+    counts = {"file": (f"{fresh()}.txt", "oil\t9\ncedar\t7\ncedar oil\t5\n")}
     source, target = parallel_lines()
     parallel = {"source": ("en.txt", source), "target": ("fr.txt", target)}
     run = {"corpora": [own["corpus_id"]], "patterns": [PATTERN]}

@@ -29,7 +29,9 @@ def routes(patterns=None, prefix=""):
         if hasattr(pattern, "url_patterns"):
             yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
         else:
-            yield re.sub(r"<\w+:", "<", f"/{prefix}{pattern.pattern}").replace("^.*/$", "unknown/")
+            yield re.sub(r"<\w+:", "<", f"/{prefix}{pattern.pattern}").replace(
+                r"^[\s\S]*/$", "unknown/"
+            )
 
 
 def fill(route, ids):
