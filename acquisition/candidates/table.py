@@ -99,7 +99,9 @@ class CandidateTable:
         known = self._listed.get(name)
         if known is None or known[0] != version:
             given = keys()
-            listed = given if isinstance(given, pl.Series) else pl.Series(list(given), dtype=str)
+            listed = (
+                given if isinstance(given, pl.Series) else pl.Series(list(given), dtype=pl.String)
+            )
             mask = self._hashes.is_in(listed.hash().implode()).to_numpy()
             known = self._listed[name] = version, mask
         return known[1]

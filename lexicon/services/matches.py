@@ -53,7 +53,7 @@ def run_matches(*, by: Member, run: Run) -> list[Match]:
     if len(found) < 2 * MAX_MATCHES and len(candidates) > SEARCHED_FIRST:
         found = _matching(candidates, keys, denied)
     rows = Entry.objects.only("uid", "headword").in_bulk(found["entry"].to_list())
-    return [Match(*each[:3], rows[each[3]], each[4]) for each in found.iter_rows()]
+    return [Match(**each | {"entry": rows[each["entry"]]}) for each in found.iter_rows(named=True)]
 
 
 def _matching(candidates: pl.DataFrame, keys: pl.DataFrame, denied: pl.DataFrame) -> pl.DataFrame:

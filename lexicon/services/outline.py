@@ -22,8 +22,12 @@ from workspace.models import Ability, Member, Project
 
 _ENTRY = pl.Schema(
     {
-        "pk": pl.Int64, "revision": pl.Int64, "uid": pl.String, "sort_key": pl.Binary,
-        "key": pl.String, "status": pl.String,
+        "pk": pl.Int64,
+        "revision": pl.Int64,
+        "uid": pl.String,
+        "sort_key": pl.Binary,
+        "key": pl.String,
+        "status": pl.String,
         **dict.fromkeys(("deleted", "defined", "exemplified"), pl.Boolean),
     }
 )
