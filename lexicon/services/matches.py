@@ -53,7 +53,10 @@ def run_matches(*, by: Member, run: Run) -> list[Match]:
     if len(found) < 2 * MAX_MATCHES and len(candidates) > SEARCHED_FIRST:
         found = _matching(candidates, keys, denied)
     rows = Entry.objects.only("uid", "headword").in_bulk(found["entry"].to_list())
-    return [Match(**each | {"entry": rows[each["entry"]]}) for each in found.iter_rows(named=True)]
+    return [
+        Match(expression, form, freq, rows[entry], doubtful)
+        for expression, form, freq, entry, doubtful in found.iter_rows()
+    ]
 
 
 def _matching(candidates: pl.DataFrame, keys: pl.DataFrame, denied: pl.DataFrame) -> pl.DataFrame:
