@@ -11,7 +11,6 @@ from rest_framework.response import Response
 
 from frontend.transfer.exporting import export_download, export_start
 from frontend.transfer.importing import import_start
-from lexicon.api.releases import AnyAccept
 from workspace.access import access_project
 from workspace.api.base import Endpoint, StartedSerializer, started
 
@@ -22,8 +21,6 @@ class ProjectFileSerializer(serializers.Serializer[Any]):
 
 
 class ProjectArchive(Endpoint):
-    content_negotiation_class = AnyAccept
-
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, project_id: int) -> FileResponse:
         """The caller's latest export of the whole project. It is kept for two days."""

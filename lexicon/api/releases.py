@@ -18,7 +18,6 @@ from lexicon.models import Release
 from lexicon.services import exports, releases
 from workspace.access import access_project
 from workspace.api.base import Endpoint
-from workspace.api.negotiation import AnyAccept
 from workspace.models import Ability
 
 
@@ -129,8 +128,6 @@ class ReleaseDifferences(Endpoint):
 
 
 class Export(Endpoint):
-    content_negotiation_class = AnyAccept
-
     @extend_schema(
         parameters=[
             OpenApiParameter("format_name", location="path", enum=list(FORMATS)),

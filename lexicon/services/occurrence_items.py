@@ -1,7 +1,5 @@
 """Choosing occurrences of entries to confirm."""
 
-import random
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,6 +14,7 @@ from annotation.services.sources import Choice, Draft
 from lexicon.entries import shape
 from lexicon.identification.explanation import suggested_sense
 from lexicon.identification.identifier import Identifier
+from lexicon.identification.sampling import occurrences_of, sampled
 from lexicon.identification.text import Text
 from lexicon.services.blindness import entries_seen
 from lexicon.services.identifiers import identifier_of
@@ -38,30 +37,23 @@ def occurrences_chosen(by: Member, source: TextSource, most_senses: int = MAX_SE
     earlier = Content.objects.filter(
         item__campaign__in=by.project.campaigns.filter(kind=OCCURRENCE)
     )
-    taken = set(earlier.values_list("data__place", flat=True))
-    draw, met = random.Random(corpus.pk), defaultdict[str, int](int)
-    samples: dict[str, list[tuple[int, tuple[int, ...], str]]] = defaultdict(list)
-    # All the entries compete, so that "New York" is not asked inside "New York City".
-    for outcome in identifier.outcomes(opened):
-        for match in outcome.taken().tolist():
-            entry = identifier.entries[outcome.matches.entry[match]]
-            if entry.id not in wanted:
-                continue
-            number = int(outcome.text.sentences[outcome.row(match)])
-            words = outcome.span(match).words
-            place = f"{corpus.pk}:{number}:{entry.id}:{words[0]}"
-            if place not in taken:
-                sample, met[entry.id] = samples[entry.id], met[entry.id] + 1
-                if len(sample) < source.per_entry:
-                    sample.append((number, words, place))
-                elif (slot := draw.randrange(met[entry.id])) < source.per_entry:
-                    sample[slot] = (number, words, place)
-    commonest = sorted(samples, key=lambda entry_id: -met[entry_id])
-    chosen = [(wanted[e], *each) for e in commonest for each in sorted(samples[e])]
-    if not (chosen := chosen[: source.size or MAX_ITEMS]):
+    numbers = {entry.id: n for n, entry in enumerate(identifier.entries) if entry.id in wanted}
+    places = (place.split(":") for place in earlier.values_list("data__place", flat=True))
+    asked = [
+        (numbers[entry], int(sentence), int(word))
+        for corpus_id, sentence, entry, word in places
+        if corpus_id == str(corpus.pk) and entry in numbers
+    ]
+    found = occurrences_of(identifier, opened, list(numbers.values()), without=asked)
+    sample = sampled(found, source.per_entry, source.size or MAX_ITEMS, seed=corpus.pk)
+    chosen = [
+        (entry := identifier.entries[n], row, words, f"{corpus.pk}:{row}:{entry.id}:{words[0]}")
+        for n, row, words in sample
+    ]
+    if not chosen:
         cause = _("“%s” has no occurrences of approved entries that are not in a campaign already.")
         raise InputError(cause % corpus, field="corpus")
-    entries_seen(by, list(samples))
+    entries_seen(by, list({entry.id for entry, *_rest in chosen}))
     description = _("Up to %(n)d occurrences of each entry in %(corpus)s")
     description %= {"n": source.per_entry, "corpus": corpus}
     drafts = _occurrence_drafts(identifier, opened, chosen, most_senses)
