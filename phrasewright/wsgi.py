@@ -14,3 +14,5 @@ importlib.import_module("phrasewright.celery")
 importlib.import_module("phrasewright.urls")
 # All that lives as long as the process, and a collection that walks it stalls every request.
 gc.freeze()
+# A long list makes enough objects to set off a full collection, unless those are rarer.
+gc.set_threshold(20_000, 20, 100)

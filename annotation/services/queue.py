@@ -134,6 +134,8 @@ def _deal(campaign: Campaign, annotator: Annotator, wanted: int, *, urgent: bool
 def _take_over(campaign: Campaign, annotator: Annotator, wanted: int) -> bool:
     """Move items to `annotator` from colleagues who have stopped working."""
     since = timezone.now() - timedelta(hours=campaign.hand_on_hours)
+    if campaign.round.created_at > since:
+        return False  # nothing was dealt so long ago, and the search below is not cheap
     lately = Assignment.objects.filter(annotator=OuterRef("pk"), answered_at__gte=since)
     away = campaign.annotators.filter(~Exists(lately)).exclude(pk=annotator.pk)
     mine = Assignment.objects.filter(item=OuterRef("item"), annotator=annotator)

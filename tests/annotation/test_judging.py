@@ -97,7 +97,9 @@ def test_abandoned_items_are_handed_on(study):
     s = study("ann bob cat", items=9)
     s.ann.finish(), s.bob.finish()
     assert s.ann.next() == []
-    Assignment.objects.update(dealt_at=timezone.now() - timedelta(days=4))
+    days_ago = timezone.now() - timedelta(days=4)
+    s.campaign.rounds.update(created_at=days_ago)
+    Assignment.objects.update(dealt_at=days_ago)
     s.ann.finish(), s.bob.finish()
     assert {tuple(sorted(team)) for team in teams(s).values()} == {("ann", "bob")}
     assert s.cat.next() == []
