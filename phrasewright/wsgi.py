@@ -15,4 +15,4 @@ importlib.import_module("phrasewright.urls")
 # All that lives as long as the process, and a collection that walks it stalls every request.
 gc.freeze()
 # A long list makes enough objects to set off a full collection, unless those are rarer.
-gc.set_threshold(20_000, 20, 100)
+gc.set_threshold(700, 10, 1_000)
