@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # Takes the candidates, the name of their corpus and the layer of which their keys are made.
 Writer: TypeAlias = Callable[[pl.DataFrame, str, str], Iterable[bytes]]
 
-_ROWS_A_CHUNK = 100_000
+_ROWS_A_CHUNK = 50_000
 _ONTOLOGY = "urn:phrasewright:candidates"
 
 

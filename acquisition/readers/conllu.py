@@ -18,7 +18,7 @@ from acquisition.readers.fields import PADDING
 from acquisition.threads import in_threads
 from workspace.errors import InputError
 
-CHUNK_BYTES = 12 << 20
+CHUNK_BYTES = 8 << 20
 READ_BYTES = 1 << 19
 MAX_SENTENCE_BYTES = 32 << 20
 STANDARD_FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
