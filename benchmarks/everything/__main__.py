@@ -6,7 +6,7 @@
   python -m benchmarks.everything calls FOLDER --only sketch --on large-sqlite
 
 Each timing works on a copy of what was seeded. Without --only, its figures are kept in FOLDER and
-written into docs/benchmarks/everything.md and everything.tsv.
+written into docs/benchmarks.md and benchmarks.tsv.
 """
 
 import argparse

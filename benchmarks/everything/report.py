@@ -1,4 +1,4 @@
-"""The figures as tables: all in everything.tsv, a summary in everything.md, and sizing."""
+"""The figures as tables: all in benchmarks.tsv, a summary in benchmarks.md, and sizing."""
 
 import json
 import math
@@ -10,7 +10,7 @@ from typing import Any
 from benchmarks.everything.installations import SETUPS, SIZES
 from tests.support import ROOT
 
-PAGE = ROOT / "docs" / "benchmarks" / "everything.md"
+PAGE = ROOT / "docs" / "benchmarks.md"
 DEPLOYMENT = ROOT / "docs" / "deployment.md"
 LIMIT_MS = 100
 SLOW_FIRST_MS = 1_000

@@ -10,7 +10,7 @@ from workspace.progress import Progress
 
 # The words that turn a compound round, for languages in which its head comes last.
 LINKERS = {"en": ("for", "of")}
-# Chosen on half of the Farahmand compounds; see docs/benchmarks/learning.md.
+# Chosen on half of the Farahmand compounds; see docs/benchmarks.md.
 SWAPPED, MODIFIER = -0.5, 0.15
 AT_ONCE = 2_000
 

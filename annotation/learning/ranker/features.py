@@ -26,7 +26,7 @@ NOT_EVIDENCE = {LEARNED, "gold", "label", "class", "tp", "true", "known", "judge
 MAX_ENCODED = 100_000
 ENCODED_AT_ONCE = 10_000
 
-# How much each kind of category may weigh against the others; see docs/benchmarks/learning.md.
+# How much each kind of category may weigh against the others; see docs/benchmarks.md.
 CATEGORY_SCALES = {
     PATTERN: 2.0,
     "word_count": 2.0,
