@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import regex
 
+from acquisition.corpus.tokens import MAX_WORD_CHARACTERS
 from acquisition.languages import Language
-from acquisition.readers.annotated import MAX_WORD_CHARACTERS
 from workspace.errors import InputError
 
 # Text without punctuation, such as a transcript, is cut into stretches of this many words.

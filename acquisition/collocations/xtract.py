@@ -6,7 +6,7 @@ import numpy as np
 
 from acquisition.collocations.content_words import is_content, is_word
 from acquisition.corpus import layout
-from acquisition.corpus.arrays import changes, group, run_lengths
+from acquisition.corpus.arrays import changes, group, of_groups, run_lengths
 from acquisition.corpus.keys import Keys
 from acquisition.extraction.locate import WordSet
 from workspace.progress import Progress, unreported
@@ -39,7 +39,7 @@ def xtract(keys: Keys, progress: Progress = unreported) -> list[np.ndarray]:
         lines, sizes, slots = _peaks(keys, window, content)
         if "head" in corpus.layers and "deprel" in corpus.layers:
             related = _related(keys, nodes[lines], sizes, slots)
-            lines, sizes = lines[related.repeat(sizes)], sizes[related]
+            lines, sizes = of_groups(lines, sizes, related), sizes[related]
         for matches in _grown(keys, window, nodes, lines, sizes, words):
             found.setdefault(matches.shape[1], []).append(matches)
         progress(float((turn + 1) / (turns.max() + 1)))

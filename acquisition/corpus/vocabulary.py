@@ -49,8 +49,9 @@ class Vocabulary:
         if len(unseen := np.flatnonzero(codes == 0)):
             first = unseen[_first_sights(numbers[unseen])]
             new = self._codes(values.gather(first))
-            known.table(numbers[first])[numbers[first]] = new
-            codes[unseen] = known.table(numbers[first])[numbers[unseen]]
+            table = known.table(numbers[first])  # `_codes` may have replaced it by a longer one
+            table[numbers[first]] = new
+            codes[unseen] = table[numbers[unseen]]
         return codes
 
     def _codes(self, values: pl.Series) -> np.ndarray:

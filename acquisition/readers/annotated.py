@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import polars as pl
 
-from acquisition.corpus.tokens import MAX_SENTENCE_WORDS, Block
+from acquisition.corpus.tokens import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS, Block
 from acquisition.readers.conllu import read_conllu
 from acquisition.readers.options import ReadOptions, ReadReport
 from acquisition.readers.sources import Source
@@ -15,7 +15,6 @@ from acquisition.readers.tagmaps import UNIVERSAL_TAGS, with_universal_tags
 from workspace.errors import InputError
 from workspace.text import decode
 
-MAX_WORD_CHARACTERS = 5_000
 # mwetoolkit's text formats spell these characters out where they would be special.
 ESCAPES = {
     "${dollar}": "$",
