@@ -8,15 +8,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.models import (
-    Assignment,
     Campaign,
-    Comment,
-    Content,
-    Decision,
     Deck,
     Guideline,
-    Item,
-    Judgement,
     Round,
 )
 from annotation.models.campaigns import DEFAULT_HAND_ON_HOURS, DEFAULT_RANDOM_SHARE
@@ -28,6 +22,7 @@ from annotation.services.guidelines import checked_text, first_draft
 from annotation.services.selections import choice_store, prepare
 from annotation.services.sources import Choice, Source, choose
 from annotation.signals import announce_change
+from workspace.deleting import discard
 from workspace.errors import InputError
 from workspace.jobs.services import job_cancel
 from workspace.models import Ability, Job, Member
@@ -172,9 +167,4 @@ def campaign_delete(*, by: Member, campaign: Campaign) -> None:
     for job in Job.objects.filter(pk__in=campaign.selections.values("job")):
         if not job.finished:
             job_cancel(job=job)
-    # Django would load every item to find what hangs on it, while other annotators wait.
-    items = Item.objects.filter(campaign=campaign)
-    for model in (Judgement, Assignment, Decision, Comment, Content):
-        model.objects.filter(item__in=items).delete()
-    items._raw_delete(items.db)
-    campaign.delete()
+    discard(campaign)

@@ -24,7 +24,7 @@ class LeftOut:
             taken |= _JUDGED & Q(
                 campaign__fingerprint=campaign.fingerprint, campaign__kind=campaign.kind
             )
-        items = Item.objects.filter(expression__project=by.project)
+        items = Item.objects.filter(expression__project=by.project, campaign__project=by.project)
         self.taken = _Keys(items.filter(taken))
         self.judged_anyhow = _Keys(items.filter(_JUDGED, campaign__kind="expression"))
 

@@ -18,13 +18,13 @@ from annotation.services.ledger import (
     active_annotators,
     editing,
 )
-from annotation.services.rows import paced
 from annotation.services.selections import choice_store
 from annotation.services.sources import Choice, Draft, check_size
 from annotation.services.tallies import queued, tallies_add, tallies_touch
 from annotation.signals import announce_change
 from workspace.errors import ConflictError, InputError
 from workspace.models import Ability, Member
+from workspace.pacing import paced
 
 DEFAULT_CALIBRATION = 50
 MOVED_AT_ONCE = 5_000

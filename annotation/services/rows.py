@@ -1,33 +1,18 @@
-"""Writing rows of one shape with one prepared statement, and in batches.
+"""Writing rows of one shape with one prepared statement.
 
 The ORM builds its SQL anew for each call, and `bulk_update` a CASE for each field. On the path
 of a judgement that costs several times what the database takes.
 """
 
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, TypeVar
 
 from django.db import connections, models
 
 Row = TypeVar("Row", bound=models.Model)
-T = TypeVar("T")
-# How long a waiting SQLite writer sleeps, at most, before it tries for the lock again.
-SQLITE_RETRY_SECONDS = 0.1
 # Both drivers take these as they are, in any column but one of JSON.
 _PLAIN = (int, str, bool, type(None))
-
-
-def paced(work: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    """Batches for a transaction each. SQLite has no queue for its lock, so others get a gap."""
-    connection = connections["default"]
-    for start in range(0, len(work), size):
-        began = time.monotonic()
-        yield work[start : start + size]
-        more = start + size < len(work)
-        if more and connection.vendor == "sqlite" and not connection.in_atomic_block:
-            time.sleep(min((time.monotonic() - began) / 3, SQLITE_RETRY_SECONDS))
 
 
 def create_rows(rows: list[Row]) -> list[Row]:

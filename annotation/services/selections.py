@@ -19,7 +19,7 @@ from annotation.models import Campaign, Content, Item, Judgement, Round, Selecti
 from annotation.rules.dealing import overlaps
 from annotation.services.judgements import answer_record
 from annotation.services.ledger import BATCH, Ledger
-from annotation.services.rows import insert_rows, paced
+from annotation.services.rows import insert_rows
 from annotation.services.sources import Choice, Draft, Source, choose
 from annotation.services.tallies import queued, tallies_add
 from annotation.signals import announce_change
@@ -28,6 +28,7 @@ from workspace.files import remove, staged
 from workspace.jobs.kinds import job_kind
 from workspace.jobs.services import job_start
 from workspace.models import Ability, Job, Member, Project
+from workspace.pacing import paced
 from workspace.progress import Progress
 
 # Up to this many items are ready when the request returns; more are added by a job.

@@ -21,10 +21,11 @@ from frontend.transfer import paths
 from frontend.transfer.contents import CHANGES
 from frontend.transfer.exporting import KIND
 from frontend.transfer.renumbering import Renumbering
-from frontend.transfer.tables import IMPORT_JOB, carried_models, project_rows
+from frontend.transfer.tables import IMPORT_JOB, carried_models
 from workspace.backup import archive as layout
 from workspace.backup.ids import is_counted
-from workspace.backup.rows import BATCH, rows_insert
+from workspace.backup.rows import rows_insert
+from workspace.deleting import project_empty
 from workspace.errors import ConflictError, InputError
 from workspace.files import make_durable, make_name_durable, remove, scratch_folder
 from workspace.jobs import job_kind, job_start
@@ -50,7 +51,8 @@ def project_import(
         unmatched = _load(project, user, source, source.name, progress)
         return _open(project, user, unmatched)
     except BaseException:
-        _empty(project)
+        project_empty(project)
+        remove(project.folder)
         project.delete()
         raise
 
@@ -77,7 +79,7 @@ def import_start(*, user: User, file: File, name: str = "") -> Job:
 def _discard(job: Job) -> None:
     """The empty project stays, out of everyone's sight, to hold the job and its reason."""
     if not job.project.members.exists():
-        _empty(job.project)
+        _empty(job)
 
 
 @job_kind(IMPORT_JOB, clean_up=_discard)
@@ -87,7 +89,7 @@ def importing(job: Job, progress: Progress) -> Any:
     if job.created_by is None:
         raise ConflictError(_("Whoever asked for this no longer has an account."))
     if not project.members.exists():
-        _empty(project, keep=upload)  # of an attempt that was interrupted
+        _empty(job, keep=upload)  # of an attempt that was interrupted
         unmatched = _load(project, job.created_by, upload, job.arguments["name"], progress)
         held = this.filter(state=Job.State.RUNNING, worker_number=job.worker_number)
         with transaction.atomic():
@@ -198,13 +200,10 @@ def _open(project: Project, user: User, unmatched: list[str]) -> dict[str, Any]:
     return {"project": project.pk, "without_account": unmatched}
 
 
-def _empty(project: Project, keep: Path | None = None) -> None:
-    for model in reversed(carried_models()):
-        rows = project_rows(model, project)
-        while ids := list(rows.values_list("pk", flat=True)[:BATCH]):
-            model._base_manager.filter(pk__in=ids).delete()
+def _empty(job: Job, keep: Path | None = None) -> None:
+    project_empty(job.project, keep=job)
     if keep is None:
-        remove(project.folder)
+        remove(job.project.folder)
     else:
-        for path in set(project.folder.glob("*")) - {keep}:
+        for path in set(job.project.folder.glob("*")) - {keep}:
             remove(path)

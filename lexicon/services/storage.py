@@ -11,13 +11,14 @@ from django.utils import timezone
 
 from acquisition.languages import Language, get_language
 from acquisition.models.expressions import MAX_KEY_LENGTH
-from annotation.services.rows import create_rows, insert_rows, paced, update_rows
+from annotation.services.rows import create_rows, insert_rows, update_rows
 from lexicon.entries import shape
 from lexicon.entries.alphabet import sort_key
 from lexicon.entries.headwords import near_keys, own_keys
 from lexicon.entries.searching import searchable_words
 from lexicon.models import Entry, Lexicon, Mention, Revision
 from workspace.models import Project, User
+from workspace.pacing import paced
 from workspace.prepared import prepared
 
 T = TypeVar("T")

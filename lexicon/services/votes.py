@@ -28,6 +28,7 @@ def traces_of(*, by: Member, entry: Entry) -> list[Trace]:
         return []
     # An entry imported from another project names that project's items.
     own = Item.objects.filter(pk__in=[a.item for a in admissions], expression__entries=entry)
+    own = own.filter(campaign__project=by.project)
     visible = own.exclude(pk__in=hidden_items(by)).select_related("content", "decision__decided_by")
     items = {item.pk: item for item in visible}
     votes, traces = item_votes(items), []

@@ -84,7 +84,7 @@ def test_disagreements_that_a_rule_decided_can_be_listed(study, page):
     assert [each["item"] for each in s.manager.all("items/", disputed=True)] == s.items[1:2]
 
 
-def test_deleting_says_what_goes_and_spares_other_campaigns(study, page):
+def test_deleting_says_what_goes_and_spares_other_campaigns(study, page, run_jobs):
     s, other = study(items=3), study(items=2)
     disagree_on(s, s.items[:1])
     other.ann.finish()
@@ -92,6 +92,7 @@ def test_deleting_says_what_goes_and_spares_other_campaigns(study, page):
     asked = page(s, "delete/")
     assert all(text in asked for text in ["items: 3", "judgements: 6", "decisions: 2"])
     page(s, "delete/", sure="")
+    run_jobs()
     assert list(Campaign.objects.all()) == [other.campaign]
     assert len(other.manager.all("judgements/")) == 2
 

@@ -70,10 +70,11 @@ def test_entries_merged_here_stay_one_entry(lexicon):
     ]
 
 
-def test_deleting_a_project_takes_its_lexicon(lexicon, api, team):
+def test_deleting_a_project_takes_its_lexicon(lexicon, api, team, run_jobs):
     lexicon.import_(GLOSSARY)
     lexicon.call("post", "releases/", {"name": "1"})
     assert api(team.manager).delete(lexicon.base).status_code == 204
+    run_jobs()
     assert not Revision.objects.exists()
 
 

@@ -50,10 +50,10 @@ def test_the_last_manager_stays(api, team):
     assert api(team.manager).patch(url, {"role": "reader"}).status_code == 409
 
 
-def test_deleting_a_project_removes_its_files(api, team, django_capture_on_commit_callbacks):
+def test_deleting_a_project_removes_its_files(api, team, run_jobs):
     team.project.folder.mkdir(parents=True)
-    with django_capture_on_commit_callbacks(execute=True):
-        api(team.manager).delete(f"projects/{team.project.pk}/")
+    api(team.manager).delete(f"projects/{team.project.pk}/")
+    run_jobs()
     assert not Project.objects.exists()
     assert not team.project.folder.exists()
 

@@ -17,10 +17,11 @@ import psutil
 from celery import Celery
 from celery.exceptions import SecurityWarning
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import DatabaseError, close_old_connections, connection
 from django.db.models import F
 from django.utils import timezone
 
+from workspace.deleting import purges_resume
 from workspace.files import remove, remove_abandoned
 from workspace.jobs.running import job_run, unclaimed
 from workspace.jobs.services import TASK_NAME, job_abandon, job_send
@@ -134,8 +135,10 @@ def _sweep() -> None:
             for upload in settings.FILE_UPLOAD_TEMP_DIR.iterdir():
                 if upload.stat().st_mtime < time.time() - ABANDONED_AFTER.total_seconds():
                     remove(upload)
-        except OSError as error:
-            logger.warning("Abandoned files could not be deleted: %s", error)
+            purges_resume()
+        except (OSError, DatabaseError) as error:
+            logger.warning("Abandoned work could not be deleted: %s", error)
+        connection.close()
         time.sleep(SWEEP_SECONDS)
 
 

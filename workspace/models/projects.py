@@ -2,15 +2,14 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.db import models, transaction
+from django.db import models
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from workspace.deleting import delete_dependents
 from workspace.models.accounts import User
 
 
@@ -47,11 +46,6 @@ class Project(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-    @transaction.atomic
-    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        delete_dependents(Project.objects.filter(pk=self.pk))
-        return super().delete(*args, **kwargs)
 
     @property
     def folder(self) -> Path:

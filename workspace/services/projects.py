@@ -1,14 +1,13 @@
 """Projects and their members."""
 
 import re
-from functools import partial
 
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from workspace.deleting import project_discard
 from workspace.errors import ConflictError, InputError
-from workspace.files import remove
 from workspace.models import Ability, Link, Member, Project, Role, User
 from workspace.services.accounts import user_named
 from workspace.signals import judge_withdrawn
@@ -35,11 +34,9 @@ def project_rename(*, by: Member, name: str) -> None:
     save_valid(by.project, "name")
 
 
-@transaction.atomic
 def project_delete(*, by: Member) -> None:
     by.require(Ability.MANAGE)
-    transaction.on_commit(partial(remove, by.project.folder))
-    by.project.delete()
+    project_discard(by.project)
 
 
 def checked_role(role: str) -> Role:

@@ -26,6 +26,11 @@ def learns(campaign: Campaign) -> bool:
     return wanted and campaign.kind == "expression"
 
 
+def campaign_unless_deleted(campaign_id: int) -> Campaign | None:
+    kept = Campaign.objects.filter(pk=campaign_id, project__members__isnull=False)
+    return kept.select_related("project").first()
+
+
 def campaign_runs(campaign: Campaign) -> set[int]:
     listed = campaign.selections.values_list("details", flat=True)
     return {details["run"] for details in listed if "run" in details}
@@ -52,7 +57,7 @@ def _when_due(campaign_id: int) -> None:
 
 def steering_start(campaign_id: int) -> None:
     """Queue the job, unless one is waiting that will see the same judgements."""
-    campaign = Campaign.objects.select_related("project").filter(pk=campaign_id).first()
+    campaign = campaign_unless_deleted(campaign_id)
     waiting = Job.objects.filter(state=Job.State.QUEUED, kind=queue_steering.name)
     if campaign is None or waiting.filter(arguments__campaign=campaign_id).exists():
         return

@@ -12,7 +12,12 @@ from annotation.learning.ranker.committee import disagreement
 from annotation.learning.ranker.model import MIN_EACH
 from annotation.learning.ranker.ordering import queue_head
 from annotation.learning.services import training
-from annotation.learning.services.campaigns import campaign_runs, learns, suggestions_file
+from annotation.learning.services.campaigns import (
+    campaign_runs,
+    campaign_unless_deleted,
+    learns,
+    suggestions_file,
+)
 from annotation.learning.services.judged import votes_of
 from annotation.learning.services.rankers import training_start
 from annotation.models import Campaign, Item
@@ -30,7 +35,7 @@ REPORT_GROWTH = 1.25
 
 
 def steer(campaign_id: int, progress: Progress) -> None:
-    campaign = Campaign.objects.select_related("project").filter(pk=campaign_id).first()
+    campaign = campaign_unless_deleted(campaign_id)
     if campaign is None or not learns(campaign) or campaign.round.closed_at:
         return
     scores = _scores(campaign, progress)
