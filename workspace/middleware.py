@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 from rest_framework.throttling import SimpleRateThrottle
 
 from workspace.models.accounts import digest
@@ -36,21 +37,22 @@ class RequestLimits:
         length = request.META.get("CONTENT_LENGTH") or ""
         if length.isdecimal() and int(length) > settings.MAX_UPLOAD_BYTES:
             return _refusal(
-                f"An upload can be at most {settings.MAX_UPLOAD_BYTES // 1024**2:,} MB.", 413
+                _("An upload can be at most %s MB.") % f"{settings.MAX_UPLOAD_BYTES // 1024**2:,}",
+                413,
             )
         if request.content_type == "multipart/form-data":
             # A page's CSRF check would store the files before anyone asked who sent them.
             large = length.isdecimal() and int(length) > settings.FILE_UPLOAD_MAX_MEMORY_SIZE
             if large and not (request.path.startswith("/api/") or request.user.is_authenticated):
-                return _refusal("Sign in again before you upload.", 403)
+                return _refusal(_("Sign in again before you upload."), 403)
             if not UploadRate().allow_request(request, None):  # type: ignore[arg-type]
-                return _refusal(f"At most {UPLOADS_A_MINUTE} uploads a minute are taken.", 429)
+                return _refusal(_("At most %s uploads a minute are taken.") % UPLOADS_A_MINUTE, 429)
         return self.get_response(request)
 
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
         # The API's parsers and fields refuse a NUL themselves, once the caller is known.
         form = () if request.path.startswith("/api/") else request.POST.lists()
-        if any("\0" in value for _, values in form for value in values):
+        if any("\0" in value for _name, values in form for value in values):
             return _refusal("The form holds a NUL character.", 400)
         return None
 

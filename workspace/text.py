@@ -4,8 +4,10 @@ import re
 import unicodedata
 
 from workspace.errors import InputError
+from workspace.wording import gettext as _
+from workspace.wording import gettext_noop
 
-DAMAGED_TEXT = "this is not a text file, or its encoding is damaged: save it as UTF-8"
+DAMAGED_TEXT = gettext_noop("this is not a text file, or its encoding is damaged: save it as UTF-8")
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _OTHER_SCRIPTS = (
@@ -31,7 +33,7 @@ def decode(data: bytes, name: str, code_page: str | None = None) -> str:
     try:
         text = data.decode(encoding_of(data, name, code_page))
     except UnicodeDecodeError:
-        raise InputError(DAMAGED_TEXT, name) from None
+        raise InputError(_(DAMAGED_TEXT), name) from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -44,7 +46,7 @@ def encoding_of(data: bytes, name: str, code_page: str | None = None) -> str:
         "encoding"
     ]
     if encoding is None:
-        raise InputError(DAMAGED_TEXT, name)
+        raise InputError(_(DAMAGED_TEXT), name)
     return encoding
 
 

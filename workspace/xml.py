@@ -10,6 +10,7 @@ from typing import IO, TypeAlias
 from lxml import etree
 
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 # libxml2's own limit without `huge_tree`, which also caps a text node at 10 MB.
 MAX_DEPTH = 256
@@ -61,13 +62,13 @@ def _elements(source: Source, name: str, tags: list[str] | None = None) -> Itera
         remove_pis=True,
     )
     try:
-        for number, (_, element) in enumerate(events):
+        for number, (_event, element) in enumerate(events):
             if number == 0:
                 _refuse_entities(element, name)
             # With a DTD named but not read, libxml2 only warns of an unknown entity, and drops it.
             for warning in events.error_log:
                 if warning.type == etree.ErrorTypes.WAR_UNDECLARED_ENTITY:
-                    cause = f"{warning.message}: write the character itself"
+                    cause = _("{message}: write the character itself", message=warning.message)
                     raise InputError(cause, name, warning.line)
             yield element
     except etree.XMLSyntaxError as error:
@@ -78,7 +79,7 @@ def _refuse_entities(element: Element, name: str) -> None:
     declarations = element.getroottree().docinfo.internalDTD
     if declarations is not None and next(declarations.iterentities(), None) is not None:
         raise InputError(
-            "this XML declares entities, which are never expanded: write their text out", name
+            _("this XML declares entities, which are never expanded: write their text out"), name
         )
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from acquisition.languages import Language
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 if TYPE_CHECKING:
     from acquisition.analysis.analyser import Analyser
@@ -24,7 +25,10 @@ def load_analyser(choice: str | None, language: Language) -> "Analyser":
         return SpacyModel(choice.removeprefix("spacy:"), language)
     if not Path(choice).is_file():
         raise InputError(
-            f"the analyser “{choice}” is not default, lemmas, spacy:MODEL or a trained model",
+            _(
+                "the analyser “{choice}” is not default, lemmas, spacy:MODEL or a trained model",
+                choice=choice,
+            ),
             field="analyser",
         )
     from acquisition.analysis.trained import load_trained

@@ -16,6 +16,7 @@ from typing import Any, TypeAlias
 
 from workspace.errors import InputError
 from workspace.progress import Progress
+from workspace.wording import gettext as _
 
 # Words, tags, heads and relations.
 Tree: TypeAlias = tuple[Sequence[str], Sequence[str], Sequence[int], Sequence[str]]
@@ -30,7 +31,7 @@ def has_udpipe() -> bool:
 
 def require_udpipe() -> None:
     if not has_udpipe():
-        cause = 'A parser needs UDPipe: pip install "phrasewright[udpipe]"'
+        cause = _('A parser needs UDPipe: pip install "phrasewright[udpipe]"')
         raise InputError(cause, field="parses")
 
 
@@ -43,7 +44,7 @@ class Parser:
             Path(folder, "model").write_bytes(model)
             self._model = udpipe.Model.load(str(Path(folder, "model")))
         if self._model is None:
-            raise InputError("this model's parser is damaged", field="analyser")
+            raise InputError(_("this model's parser is damaged"), field="analyser")
 
     def parse(self, words: Sequence[str], tags: Sequence[str]) -> tuple[list[int], list[str]]:
         sentence = _sentence(words, tags)
@@ -69,7 +70,7 @@ def train_parser(trees: Sequence[Tree], progress: Progress) -> bytes:
                 raise
         if process.returncode:
             cause = last.decode(errors="replace").strip()
-            raise InputError(f"UDPipe could not learn from these trees: {cause}")
+            raise InputError(_("UDPipe could not learn from these trees: {cause}", cause=cause))
         return Path(folder, "model").read_bytes()
 
 

@@ -18,6 +18,7 @@ from acquisition.readers.options import ReadOptions, ReadReport
 from acquisition.readers.spool import Spool
 from workspace.errors import InputError
 from workspace.progress import Progress
+from workspace.wording import gettext as _
 
 SENTENCES_A_BATCH = 2_000
 MAX_SAMPLES = 10
@@ -146,14 +147,17 @@ def _segmented(block: Block, analyser: Analyser) -> Block:
     lengths = block["word"].filter(block["word"].str.contains(r"^\p{Lo}")).str.len_chars()
     if lengths.sum() > _MAX_SEGMENTED_LENGTH.get(language.base, 10) * lengths.len():
         raise InputError(
-            f"this {language.name} text has no spaces between its words: "
-            "segment it first, or choose a spaCy model as the analyser"
+            _(
+                "this {name} text has no spaces between its words: segment it first, or choose a "
+                "spaCy model as the analyser",
+                name=language.name,
+            )
         )
     return block
 
 
 def _why_empty(found: ReadReport, analyser: Analyser) -> str:
     if not found.other_languages:
-        return "this file holds no text"
+        return _("this file holds no text")
     other = found.other_languages.most_common(1)[0][0]
-    return f"this text is {other}, not {analyser.language.name}"
+    return _("this text is {other}, not {name}", other=other, name=analyser.language.name)

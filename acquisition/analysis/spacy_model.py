@@ -6,6 +6,7 @@ from acquisition.analysis.analyser import Analyser, Layers
 from acquisition.analysis.tokeniser import Piece, Sentence
 from acquisition.languages import Language
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 _STRING_LAYERS = {"upos": "pos_", "xpos": "tag_", "deprel": "dep_"}
 
@@ -21,15 +22,22 @@ class SpacyModel(Analyser):
         try:
             import spacy
         except ImportError:
-            cause = 'spaCy is not installed: pip install "phrasewright[spacy]"'
+            cause = _('spaCy is not installed: pip install "phrasewright[spacy]"')
             raise InputError(cause, field="analyser") from None
         try:
             self._pipeline = spacy.load(name, exclude=["ner"])
         except OSError:
-            cause = f"there is no spaCy model “{name}”: python -m spacy download {name}"
+            cause = _(
+                "there is no spaCy model “{name}”: python -m spacy download {name}", name=name
+            )
             raise InputError(cause, field="analyser") from None
         if self._pipeline.lang not in (language.base, "xx"):
-            cause = f"the spaCy model {name} is for “{self._pipeline.lang}”, not {language.name}"
+            cause = _(
+                "the spaCy model {name} is for “{lang}”, not {wanted}",
+                name=name,
+                lang=self._pipeline.lang,
+                wanted=language.name,
+            )
             raise InputError(cause, field="analyser")
         self.title = f"spaCy ({name})"
 

@@ -9,6 +9,7 @@ import regex
 from acquisition.corpus.tokens import MAX_WORD_CHARACTERS
 from acquisition.languages import Language
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 # Text without punctuation, such as a transcript, is cut into stretches of this many words.
 MAX_RAW_SENTENCE_WORDS = 500
@@ -90,7 +91,13 @@ class Tokeniser:
     def _split_chunk(self, chunk: str) -> tuple[Sentence, str | None]:
         """The chunk's words, and how sure its end is to be a sentence's."""
         if len(chunk) > MAX_WORD_CHARACTERS:
-            raise InputError(f"“{chunk[:30]}…” has over {MAX_WORD_CHARACTERS:,} characters")
+            raise InputError(
+                _(
+                    "“{chunk}…” has over {most:,} characters",
+                    chunk=chunk[:30],
+                    most=MAX_WORD_CHARACTERS,
+                )
+            )
         if _is_ascii_emoticon(chunk) or self.language.fold(chunk) in self._clitics:
             tokens = [chunk]
         else:

@@ -11,6 +11,7 @@ from acquisition.analysis.parser import Parser
 from acquisition.analysis.tagger import Tagger
 from acquisition.languages import UNDETERMINED, Language, get_language
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 FORMAT_VERSION = 1
 
@@ -38,7 +39,7 @@ class Trained(Analyser):
         self._lemmas = model.lemmas
         self._tagger = Tagger(model.tagger, self.language)
         self._parser = Parser(model.parser) if model.parser else None
-        self.title = "Trained tagger and parser" if self._parser else "Trained tagger"
+        self.title = _("Trained tagger and parser") if self._parser else _("Trained tagger")
 
     def annotate(self, sentences: Sequence[Sequence[str]]) -> Layers:
         lemmas: list[str] = []
@@ -68,11 +69,17 @@ def load_trained(path: Path, language: Language) -> Trained:
             tagger, parser = archive.read("tagger.crfsuite"), archive.read("parser.udpipe")
         version, code, lemmas = manifest["version"], manifest["language"], manifest["lemmas"]
     except (zipfile.BadZipFile, KeyError, ValueError):
-        raise InputError(f"{path.name} is not a trained model", field="analyser") from None
+        raise InputError(
+            _("{name} is not a trained model", name=path.name), field="analyser"
+        ) from None
     if version != FORMAT_VERSION:
-        raise InputError("this model is of another version: train it again", field="analyser")
+        raise InputError(_("this model is of another version: train it again"), field="analyser")
     trained_on = get_language(code)
     if trained_on.base != language.base and UNDETERMINED not in (trained_on.base, language.base):
-        cause = f"this model was trained on {trained_on.name}, not {language.name}"
+        cause = _(
+            "this model was trained on {name}, not {wanted}",
+            name=trained_on.name,
+            wanted=language.name,
+        )
         raise InputError(cause, field="analyser")
     return Trained(Model(code, tagger, lemmas, parser))

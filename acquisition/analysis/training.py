@@ -16,6 +16,7 @@ from acquisition.languages import Language
 from workspace.errors import InputError
 from workspace.files import staged
 from workspace.progress import Progress, stage, unreported
+from workspace.wording import gettext as _
 
 MIN_TRAINING_WORDS = 500
 # Training takes time in proportion to the words, and gains little past this many.
@@ -41,7 +42,10 @@ def train(
         or len(sentences) < 10
     ):
         raise InputError(
-            f"training needs {MIN_TRAINING_WORDS} words with universal tags, in 10 sentences"
+            _(
+                "training needs {min_training_words} words with universal tags, in 10 sentences",
+                min_training_words=MIN_TRAINING_WORDS,
+            )
         )
     # Stretches of text, since neighbouring sentences share words and would flatter the score.
     stretch = max(len(sentences) // 50, 1)
@@ -84,7 +88,7 @@ def fit(
 ) -> Model:
     trees = [tree for tree in map(_tree, sentences) if tree] if parses else []
     if parses and not trees:
-        raise InputError("this corpus has no complete dependency trees to learn from")
+        raise InputError(_("this corpus has no complete dependency trees to learn from"))
     share = 0.15 if parses else 1
     pairs = [(sentence["word"], sentence["upos"]) for sentence in sentences]
     tagger = train_tagger(pairs, language, stage(progress, 0, share))
@@ -133,7 +137,7 @@ def _commonest_lemmas(
             zip(sentence["upos"], sentence["word"], sentence.get("lemma", ()), strict=False)
         )
     lemmas: dict[str, dict[str, str]] = defaultdict(dict)
-    for (tag, word, lemma), _ in counts.most_common():
+    for (tag, word, lemma), _count in counts.most_common():
         if lemma:
             lemmas[tag].setdefault(language.fold(word), lemma)
     return dict(lemmas)

@@ -9,6 +9,7 @@ import polars as pl
 from acquisition.candidate_files import score_columns
 from workspace.errors import InputError
 from workspace.text import normalise
+from workspace.wording import gettext as _
 from workspace.xml import Element, iter_xml, local_name
 
 # Where a row stands in its file, for as long as an error may need to say so.
@@ -45,7 +46,7 @@ def read_xml(data: bytes, name: str) -> pl.DataFrame:
         elif is_list and local_name(element) != "meta":
             rows.append(_row(element, sizes, name))
     if not is_list:
-        raise InputError("this XML holds no mwetoolkit <cand> or <entry> elements", name)
+        raise InputError(_("this XML holds no mwetoolkit <cand> or <entry> elements"), name)
     names = dict.fromkeys(["expression", *(column for row in rows for column in row)])
     frame = pl.DataFrame(rows, schema={**dict.fromkeys(names, pl.String), LINE: pl.Int64})
     unused = [name for name in names if name != "expression" and not frame[name].count()]
@@ -57,7 +58,9 @@ def _row(element: Element, sizes: dict[str, str], name: str) -> dict[str, Any]:
     ngram = element if ngram is None else ngram
     words = ngram.findall("w")
     if not words:
-        raise InputError(f"this <{local_name(element)}> has no <w>", name, element.sourceline)
+        raise InputError(
+            _("this <{element}> has no <w>", element=local_name(element)), name, element.sourceline
+        )
     counts = {freq.get("name", ""): freq.get("value") for freq in ngram.iterfind("freq")}
     first = next(iter(sizes or counts), "")
     own = [[f.get("value") for f in word if f.get("name") == first][:1] for word in words]

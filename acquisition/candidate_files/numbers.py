@@ -3,6 +3,7 @@
 import polars as pl
 
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 _NO_VALUE = ["", "?", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none"]
 
@@ -17,7 +18,11 @@ def as_numbers(column: pl.Series, lines: pl.Series, file: str, is_count: bool) -
         if not is_count and len(strays) * 2 >= max(text.count(), 1):
             return column
         if len(strays):
-            cause = f"“{column[strays[0]]}” in the column “{column.name}” is not a number"
+            cause = _(
+                "“{column}” in the column “{name}” is not a number",
+                column=column[strays[0]],
+                name=column.name,
+            )
             raise InputError(cause, file, lines[strays[0]])
     numbers = numbers.set(~numbers.is_finite().fill_null(True), None)
     whole = ((numbers == numbers.round()) & (numbers.abs() < 2**53)).all()

@@ -14,6 +14,7 @@ from workspace.tables import EXPRESSION_COLUMNS, Row, Table, read_table
 from workspace.tables.formulas import unguard_column
 from workspace.tables.lists import expression_column, expressions_in
 from workspace.tables.reading import column_key
+from workspace.wording import gettext as _
 
 _NAMES = {
     "form": "form",
@@ -70,7 +71,7 @@ def _contents(path: Path) -> bytes:
         files = Unpacker(path.stat().st_size, refuse).sources(stream, path.name)
         data = next(files).read()
         if next(files, None):
-            raise InputError("this archive holds several files: give one list", path.name)
+            raise InputError(_("this archive holds several files: give one list"), path.name)
     return data
 
 
@@ -117,7 +118,9 @@ def _from_table(table: Table) -> pl.DataFrame:
             name = _NAMES.get(column_key(title), title)
             name = title if name in columns else name
             if name in columns:
-                raise InputError(f"two columns are called “{name}”: rename one", table.name)
+                raise InputError(
+                    _("two columns are called “{name}”: rename one", name=name), table.name
+                )
             columns[name] = [row.cells[index] for row in rows]
     frame = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
     return frame.with_columns(pl.col("expression").str.replace_many(_ESCAPES), _lines(rows))

@@ -11,6 +11,7 @@ import polars as pl
 
 from acquisition.candidate_files import score_columns
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 if TYPE_CHECKING:
     from acquisition.corpus.keys import Keys
@@ -71,7 +72,9 @@ def _xlsx(candidates: pl.DataFrame, corpus: str, layer: str) -> Iterator[bytes]:
     from workspace.tables.writing import MAX_SHEET_ROWS, write_workbook
 
     if candidates.height >= MAX_SHEET_ROWS:
-        raise InputError(f"Excel holds at most {MAX_SHEET_ROWS:,} rows: choose TSV or CSV")
+        raise InputError(
+            _("Excel holds at most {most:,} rows: choose TSV or CSV", most=MAX_SHEET_ROWS)
+        )
     return write_workbook([("Candidates", candidates.columns, candidates.iter_rows())])
 
 
@@ -91,7 +94,7 @@ def _arff(candidates: pl.DataFrame, corpus: str, layer: str) -> Iterator[bytes]:
 
     scores, classes = score_columns(candidates), class_columns(candidates)
     if not scores:
-        raise InputError("ARFF needs counts or scores, and this list has none")
+        raise InputError(_("ARFF needs counts or scores, and this list has none"))
     head = [
         f"@relation {quoted(corpus)}",
         *(f"@attribute {quoted(name)} numeric" for name in scores),
@@ -119,8 +122,10 @@ def _after(head: str, rest: Iterable[bytes]) -> Iterator[bytes]:
 def _ucs(candidates: pl.DataFrame, corpus: str, layer: str) -> Iterator[bytes]:
     if not {"freq", "word_freqs", "corpus_size"} <= set(candidates.columns):
         raise InputError(
-            "UCS needs each word's frequency, which this list lacks: "
-            "extract the candidates again with --format ucs"
+            _(
+                "UCS needs each word's frequency, which this list lacks: extract the candidates "
+                "again with --format ucs"
+            )
         )
     words, counts = (
         _one_line(pl.col("expression")).str.split(" "),
@@ -217,7 +222,12 @@ def candidate_format(name: str | None = None, output: Path | None = None) -> Can
     if name not in CANDIDATE_FORMATS:
         choices = ", ".join(CANDIDATE_FORMATS)
         raise InputError(
-            f"candidates have no format “{name}”; choose from {choices}", field="format"
+            _(
+                "candidates have no format “{name}”; choose from {choices}",
+                name=name,
+                choices=choices,
+            ),
+            field="format",
         )
     return CANDIDATE_FORMATS[name]
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from acquisition.candidates.table import TableQuery
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 
 def table_query(parameters: Mapping[str, str]) -> TableQuery:
@@ -31,4 +32,6 @@ def _number(name: str, text: str) -> float:
             return number
     except ValueError:
         pass
-    raise InputError(f"{name} should be a number such as 2.5, not “{text}”", field=name)
+    raise InputError(
+        _("{name} should be a number such as 2.5, not “{text}”", name=name, text=text), field=name
+    )

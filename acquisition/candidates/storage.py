@@ -8,6 +8,7 @@ import polars as pl
 
 from workspace.errors import InputError
 from workspace.files import staged
+from workspace.wording import gettext as _
 
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
@@ -51,7 +52,7 @@ def stamp(folder: Path) -> Stamp:
 
 def load_candidates(folder: Path, files: Stamp) -> pl.DataFrame:
     if json.loads((folder / MANIFEST).read_text())["version"] > FORMAT_VERSION:
-        raise InputError("a newer Phrasewright made this run; upgrade to open it")
+        raise InputError(_("a newer Phrasewright made this run; upgrade to open it"))
     added = [column for name, _ in files[1:] for column in _read(name)]
     frame = pl.DataFrame([*_extracted(*files[0]), *added])
     return frame if "key" in frame else frame.with_columns(key="expression")

@@ -9,6 +9,7 @@ import polars as pl
 
 from acquisition.languages import Language
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 TEXT_ORDERINGS = ("expression", "pos")
 # A candidate is a fragment if one longer candidate accounts for this share of its occurrences.
@@ -65,7 +66,9 @@ class CandidateTable:
             kept &= ~mask
         choices = [*TEXT_ORDERINGS, *self.numeric]
         if query.ordering and (name := query.ordering.removeprefix("-")) not in choices:
-            cause = f"cannot sort by “{name}”; choose from {', '.join(choices)}"
+            cause = _(
+                "cannot sort by “{name}”; choose from {names}", name=name, names=", ".join(choices)
+            )
             raise InputError(cause, field="ordering")
         return Selection(self, kept, query.ordering, hidden)
 
@@ -132,5 +135,11 @@ class CandidateTable:
 
     def _number(self, name: str) -> pl.Expr:
         if name not in self.numeric:
-            raise InputError(f"this run has no “{name}”; it has {', '.join(self.numeric)}")
+            raise InputError(
+                _(
+                    "this run has no “{name}”; it has {names}",
+                    name=name,
+                    names=", ".join(self.numeric),
+                )
+            )
         return pl.nth(self.frame.get_column_index(name))

@@ -9,6 +9,7 @@ from typing import TypedDict
 import polars as pl
 
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 SLOT = "N"
 DEFAULT_PATTERNS, MAX_PATTERNS = 10, 100
@@ -65,9 +66,11 @@ def variation_matrix(
 ) -> Matrix:
     """Of `matrix_cells`. Unless `patterns` are named, those with the most nouns are taken."""
     if not 1 <= columns <= MAX_PATTERNS:
-        raise InputError(f"a matrix has from 1 to {MAX_PATTERNS} columns", field="columns")
+        raise InputError(
+            _("a matrix has from 1 to {most} columns", most=MAX_PATTERNS), field="columns"
+        )
     if not 1 <= accepted < 2**63:
-        raise InputError("a pattern is accepted from a count of 1 or more", field="accepted")
+        raise InputError(_("a pattern is accepted from a count of 1 or more"), field="accepted")
     names = _chosen(cells, patterns, columns)
     count = pl.col("count")
     cells = cells.filter(pl.col("pattern").is_in(names)).with_columns(
@@ -113,12 +116,13 @@ def matrix_cells(
 ) -> pl.DataFrame:
     """Each `noun`'s `count` in each `pattern`: a candidate with N for its first or last noun."""
     if slot not in ("first", "last"):
-        raise InputError(f"{SLOT} is the first or the last noun", field="slot")
+        raise InputError(_("{slot} is the first or the last noun", slot=SLOT), field="slot")
     if "pos" not in candidates:
-        raise InputError("the matrix needs candidates with their parts of speech")
+        raise InputError(_("the matrix needs candidates with their parts of speech"))
     if counts not in candidates or not candidates[counts].dtype.is_integer():
         raise InputError(
-            f"the candidates have no column of counts called “{counts}”", field="counts"
+            _("the candidates have no column of counts called “{counts}”", counts=counts),
+            field="counts",
         )
     tags, key = pl.col("pos").str.split(" "), pl.col("expression")
     places = tags.list.eval(pl.element().str.contains(_NOUN_TAG).arg_true())
@@ -131,7 +135,7 @@ def matrix_cells(
         key.str.count_matches(" ", literal=True) + 1 == pl.col("length"), pl.col("count") > 0
     )
     if rows.is_empty():
-        raise InputError("none of these candidates has a word tagged as a noun")
+        raise InputError(_("none of these candidates has a word tagged as a noun"))
     parts = []
     for (at,), alike in rows.partition_by("at", as_dict=True).items():
         pieces = alike["expression"].str.splitn(" ", at + 2).struct.unnest()
@@ -152,10 +156,14 @@ def _chosen(cells: pl.DataFrame, patterns: Sequence[str], columns: int) -> list[
         return ranked.head(columns).collect()["pattern"].to_list()
     names = list(dict.fromkeys(" ".join(pattern.split()) for pattern in patterns))
     if len(names) > MAX_PATTERNS:
-        raise InputError(f"a matrix may have {MAX_PATTERNS} patterns", field="patterns")
+        raise InputError(
+            _("a matrix may have {most} patterns", most=MAX_PATTERNS), field="patterns"
+        )
     for name in names:
         if name.split().count(SLOT) != 1:
-            cause = f"“{name}” needs one {SLOT} for the noun, as in “make {SLOT}”"
+            cause = _(
+                "“{name}” needs one {slot} for the noun, as in “make {slot}”", name=name, slot=SLOT
+            )
             raise InputError(cause, field="patterns")
     alike = cells["pattern"].str.to_lowercase().is_in([name.lower() for name in names])
     known = {name.lower(): name for name in cells["pattern"].filter(alike).unique().sort()}

@@ -20,6 +20,7 @@ from acquisition.corpus import display, layout
 from acquisition.corpus.index import Corpus
 from acquisition.threads import in_threads
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 DEFAULT_MIN_FREQ = 2
 DEFAULT_TOP, MAX_TOP = 12, 500
@@ -66,7 +67,9 @@ def word_sketch(
 ) -> Sketch:
     """The sketch of a lemma, or of a form's lemma, under `pos` or else its commonest tag."""
     if not 1 <= top <= MAX_TOP:
-        raise InputError(f"a relation shows from 1 to {MAX_TOP} collocates", field="top")
+        raise InputError(
+            _("a relation shows from 1 to {most} collocates", most=MAX_TOP), field="top"
+        )
     keys = corpus.keys()
     key = _lemma_key(corpus, word)
     shards = _occurrences(corpus, "lemma", keys.codes(np.array([key])))
@@ -75,7 +78,10 @@ def word_sketch(
     if pos:
         if pos not in tags:
             has = ", ".join(tags) or "no tags"
-            raise InputError(f"“{word}” is never tagged {pos} here; it has {has}", field="pos")
+            raise InputError(
+                _("“{word}” is never tagged {pos} here; it has {has}", word=word, pos=pos, has=has),
+                field="pos",
+            )
         code = corpus.vocabulary("upos").index_of(pos)
         shards = [nodes[corpus.column("upos")[nodes] == code] for nodes in shards]
     freq = sum(map(len, shards))
@@ -111,8 +117,11 @@ def _lemma_key(corpus: Corpus, word: str) -> int:
         return key
     positions = np.concatenate(_occurrences(corpus, "word", forms.codes(forms.find(typed))))
     if not len(positions):
-        advice = "; a sketch is of one word" if " " in word.strip() else ""
-        raise InputError(f"“{word}” does not occur in the corpus{advice}", field="lemma")
+        advice = _("; a sketch is of one word") if " " in word.strip() else ""
+        raise InputError(
+            _("“{word}” does not occur in the corpus{advice}", word=word, advice=advice),
+            field="lemma",
+        )
     return int(np.bincount(keys.at(positions)).argmax())
 
 

@@ -18,6 +18,7 @@ from acquisition.languages import get_language
 from acquisition.threads import in_threads
 from workspace.errors import InputError
 from workspace.files import staged
+from workspace.wording import gettext as _
 
 
 def build_index(
@@ -34,7 +35,7 @@ def build_index(
     `language` may be a function, asked after the last block: a reader may have recognised it.
     """
     if folder.exists() and not is_index(folder) and (folder.is_file() or any(folder.iterdir())):
-        raise InputError("this exists and is not an index; choose a new folder", str(folder))
+        raise InputError(_("this exists and is not an index; choose a new folder"), str(folder))
     with staged(folder.resolve()) as draft:
         draft.mkdir(parents=True)
         builder = _Builder(draft, columns, shard_words)
@@ -94,7 +95,7 @@ class _Builder:
         self._note_documents(block, firsts)
         lines = _filled(block["line"], 0)[firsts] if "line" in block else 0 * firsts
         if lengths.max() > MAX_SENTENCE_WORDS:
-            cause = f"a sentence has more than {MAX_SENTENCE_WORDS:,} words; split it"
+            cause = _("a sentence has more than {most:,} words; split it", most=MAX_SENTENCE_WORDS)
             raise InputError(cause, self.documents[-1][0])
         starts = firsts + np.arange(len(firsts))
         is_word = np.ones(block.height + len(firsts), bool)
@@ -171,7 +172,7 @@ class _Builder:
 
     def finish(self, language: str) -> None:
         if not self.count:
-            raise InputError("the corpus holds no sentences")
+            raise InputError(_("the corpus holds no sentences"))
         sentences = pl.concat(self.sentences, rechunk=True)
         sentences.write_ipc(self.folder / "sentences.arrow")
         pl.DataFrame(self.documents, ["name", "sentence"], orient="row").write_ipc(

@@ -13,6 +13,7 @@ from acquisition.corpus.index import Corpus
 from acquisition.corpus.keys import distinct
 from acquisition.languages import UNDETERMINED, get_language
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 
 def combine(
@@ -20,7 +21,7 @@ def combine(
 ) -> Corpus:
     """One corpus, with the layers that all of these have. A lone corpus costs nothing."""
     if not corpora:
-        raise InputError("choose at least one corpus", field="corpora")
+        raise InputError(_("choose at least one corpus"), field="corpora")
     named = (corpus.language.code for corpus in corpora if corpus.language.code != UNDETERMINED)
     code = get_language(language or next(named, None)).code
     corpus = corpora[0]

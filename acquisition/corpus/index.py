@@ -15,6 +15,7 @@ from acquisition.corpus import layout
 from acquisition.corpus.keys import Keys, normalised
 from acquisition.languages import Language, get_language
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 Value = TypeVar("Value")
 
@@ -45,9 +46,9 @@ class Corpus:
         try:
             manifest = json.loads((folder / layout.MANIFEST).read_bytes())
         except (FileNotFoundError, NotADirectoryError, ValueError):
-            raise InputError("this is not an index, or it is damaged", str(folder)) from None
+            raise InputError(_("this is not an index, or it is damaged"), str(folder)) from None
         if manifest.get("version") != layout.FORMAT_VERSION:
-            cause = "this index was made by another version of Phrasewright; build it again"
+            cause = _("this index was made by another version of Phrasewright; build it again")
             raise InputError(cause, str(folder))
         return Corpus(manifest, name or folder.resolve().name, folder)
 
@@ -145,7 +146,7 @@ class Corpus:
     def _column(self, name: str) -> np.ndarray:
         path, dtype = self.folder / f"{name}.bin", np.dtype(self.manifest["columns"][name])
         if path.stat().st_size != self.size * dtype.itemsize:
-            raise InputError("this index is damaged; build it again", str(self.folder))
+            raise InputError(_("this index is damaged; build it again"), str(self.folder))
         return np.asarray(np.memmap(path, dtype, "r"))
 
     def _folded(self, layer: str) -> tuple[pl.Series, np.ndarray]:

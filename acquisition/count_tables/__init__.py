@@ -3,6 +3,7 @@
 import re
 
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 MAX_COUNT = 10**15
 MAX_NAME = 40
@@ -15,5 +16,7 @@ def column_suffix(name: str) -> str:
 
 def checked_size(words: int | None) -> int | None:
     if words is not None and not 0 < words <= MAX_COUNT:
-        raise InputError(f"the number of words must be from 1 to {MAX_COUNT:,}", field="words")
+        raise InputError(
+            _("the number of words must be from 1 to {most:,}", most=MAX_COUNT), field="words"
+        )
     return words

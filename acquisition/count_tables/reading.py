@@ -18,6 +18,8 @@ from workspace.progress import Progress, unreported
 from workspace.tables import EXPRESSION_COLUMNS, read_table
 from workspace.tables.lists import expression_column
 from workspace.text import DAMAGED_TEXT
+from workspace.wording import gettext as _
+from workspace.wording import gettext_noop
 
 BLOCK_BYTES = 2**24
 MAX_LINE_BYTES = 2**20
@@ -39,15 +41,17 @@ class Layout:
 
 
 _FIGURES = pl.col("figures")
-_WEB_1T = Layout("an n-gram, a tab and a count", r"\d{1,15}", _FIGURES.cast(pl.Int64), False)
+_WEB_1T = Layout(
+    gettext_noop("an n-gram, a tab and a count"), r"\d{1,15}", _FIGURES.cast(pl.Int64), False
+)
 _GOOGLE_BOOKS = (
     Layout(
-        "an n-gram, a year and its counts, between tabs",
+        gettext_noop("an n-gram, a year and its counts, between tabs"),
         r"\d{4}(\t\d{1,15}){2,3}",
         _FIGURES.str.splitn("\t", 3).struct[1].cast(pl.Int64),
     ),
     Layout(
-        "an n-gram and then year,count,books for each year, between tabs",
+        gettext_noop("an n-gram and then year,count,books for each year, between tabs"),
         r"\d{1,4},\d{1,15},\d+(\t\d{1,4},\d{1,15},\d+)*",
         _FIGURES.str.split("\t")
         .list.eval(pl.element().str.splitn(",", 3).struct[1].cast(pl.Int64))
@@ -106,15 +110,21 @@ class CountFiles:
     def _check(self) -> None:
         name = ", ".join(name for _, name in self.files[:3])
         if 1 not in self.lengths:
-            raise InputError("the measures need the counts of single words too: add them", name)
+            raise InputError(_("the measures need the counts of single words too: add them"), name)
         if len(self.lengths) == 1:
-            raise InputError("these are counts of single words only: add the n-grams", name)
+            raise InputError(_("these are counts of single words only: add the n-grams"), name)
         if not 0 < self.size <= MAX_COUNT:
-            raise InputError(f"the counts must add up to between 1 and {MAX_COUNT:,} words", name)
+            raise InputError(
+                _("the counts must add up to between 1 and {most:,} words", most=MAX_COUNT), name
+            )
         if self.size < self.word_total / 2:
             raise InputError(
-                f"the text is said to have {self.size:,} words, but the counts of its words add up "
-                f"to {self.word_total:,}",
+                _(
+                    "the text is said to have {size:,} words, but the counts of its words add up "
+                    "to {word_total:,}",
+                    size=self.size,
+                    word_total=self.word_total,
+                ),
                 name,
             )
 
@@ -139,12 +149,14 @@ def _streamed(source: Source, layout: Layout) -> Iterator[pl.DataFrame]:
     while chunk := source.stream.read(BLOCK_BYTES):
         rest = source.stream.readline(MAX_LINE_BYTES)
         if len(rest) == MAX_LINE_BYTES:
-            raise InputError(f"a line may be {MAX_LINE_BYTES:,} bytes long", source.name)
+            raise InputError(
+                _("a line may be {most:,} bytes long", most=MAX_LINE_BYTES), source.name
+            )
         chunk = (chunk + rest).removeprefix(codecs.BOM_UTF8)
         try:
             lines = pl.read_lines(chunk, name="text").with_row_index("line")
         except pl.exceptions.ComputeError:
-            raise InputError(DAMAGED_TEXT, source.name) from None
+            raise InputError(_(DAMAGED_TEXT), source.name) from None
         text = pl.col("text").str.strip_chars_end()
         rows = lines.filter(text != "").select(
             "line", text.str.splitn("\t", 2).struct.rename_fields(["ngram", "figures"])
@@ -154,7 +166,9 @@ def _streamed(source: Source, layout: Layout) -> Iterator[pl.DataFrame]:
         if faulty.height:
             line = first_line + faulty["line"][0]
             raise InputError(
-                f"like the others, this line must be {layout.title}", source.name, line
+                _("like the others, this line must be {title}", title=_(layout.title)),
+                source.name,
+                line,
             )
         counts = rows.select("ngram", count=layout.count)
         if layout.repeats_tagged:
@@ -171,8 +185,10 @@ def _table(source: Source, language: Language) -> pl.DataFrame:
     counts = table.find(*_COUNT_COLUMNS)
     if counts is None and table.width != 2:
         raise InputError(
-            "this is neither Web 1T's layout nor Google Books', nor a table of n-grams "
-            "with a column called “count”",
+            _(
+                "this is neither Web 1T's layout nor Google Books', nor a table of n-grams with "
+                "a column called “count”"
+            ),
             source.name,
         )
     counts = 1 - ngrams if counts is None else counts
@@ -182,7 +198,7 @@ def _table(source: Source, language: Language) -> pl.DataFrame:
     numbers = as_numbers(cells, lines, source.name, is_count=True)
     faulty = (~numbers.is_between(0, MAX_COUNT) | (numbers % 1 != 0)).fill_null(True).arg_true()
     if len(faulty):
-        cause = f"“{cells[faulty[0]]}” is not a count: a whole number, 0 or more"
+        cause = _("“{cells}” is not a count: a whole number, 0 or more", cells=cells[faulty[0]])
         raise InputError(cause, source.name, lines[faulty[0]])
     texts = pl.Series([row.cells[ngrams] for row in rows], dtype=pl.String)
     return pl.DataFrame({"ngram": texts, "count": numbers.cast(pl.Int64)})
@@ -195,5 +211,5 @@ def _listed_size(source: Source) -> int:
         return int(text)
     years = re.findall(r"(?<!\S)\d{1,4}[,\t](\d{1,18})[,\t]\d+[,\t]\d+", text)
     if not years:
-        raise InputError("this file should give the number of words counted", source.name)
+        raise InputError(_("this file should give the number of words counted"), source.name)
     return sum(map(int, years))

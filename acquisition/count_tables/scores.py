@@ -12,6 +12,7 @@ from acquisition.measures import MEASURES, associate
 from acquisition.measures.counts import Counts
 from workspace.errors import InputError
 from workspace.progress import Progress, stage, unreported
+from workspace.wording import gettext as _
 
 # The n-grams of the published tables have up to five words, and few others have more.
 MAX_WORDS = 9
@@ -48,7 +49,12 @@ def with_table_scores(
     associations = [name for name in measures if name in MEASURES and MEASURES[name].association]
     for number, (suffix, table) in enumerate(tables.items()):
         if f"freq_{suffix}" in candidates:
-            raise InputError(f"a corpus and a count table are both called “{suffix}”: rename one")
+            raise InputError(
+                _(
+                    "a corpus and a count table are both called “{suffix}”: rename one",
+                    suffix=suffix,
+                )
+            )
         share = stage(progress, number / len(tables), (number + 1) / len(tables))
         found = look_up(table, asked, share).cast(pl.Float64).to_numpy()
         counts = dict(zip(parts, np.split(found, ends), strict=False))

@@ -12,6 +12,7 @@ from acquisition.corpus.index import Corpus
 from acquisition.extraction.locate import count_rows
 from acquisition.languages import Language
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 # Tokenisers disagree on whether a hyphen or an apostrophe stands apart, and lists on gaps.
 _LOOSE = ((r" ?- ?", "-"), (r" ?' ?", "'"), (r" (…|\.\.\.) ", " "))
@@ -57,7 +58,9 @@ class Gold:
 def attested_gold(gold: Gold, corpus: Corpus, at_least: int, met: pl.Series) -> Gold:
     """The entries whose words stand in a row so often, and those `met` by a candidate."""
     if not gold.language.spaced:
-        raise InputError("entries cannot be counted in a language without spaces", field="attested")
+        raise InputError(
+            _("entries cannot be counted in a language without spaces"), field="attested"
+        )
     words = gold.spellings.with_columns(pl.col("text").str.split(" "))
     words = words.with_columns(length=pl.col("text").list.len())
     by_length, kept = words.partition_by("length", as_dict=True), [met]
@@ -110,7 +113,7 @@ def listed_gold(
         keys[text] = " ".join(word.lemma for word in words)
     punctuated = [(n, text) for n, text in spellings if not text.replace(" ", "").isalnum()]
     tokenised = analyse_headwords([text for _, text in punctuated], language, "lemmas")
-    for (number, _), words in zip(punctuated, tokenised, strict=True):
+    for (number, _text), words in zip(punctuated, tokenised, strict=True):
         spellings.append((number, " ".join(word.form for word in words)))
     return _gold(entries, spellings + [(n, keys[text]) for n, text in typed], language)
 

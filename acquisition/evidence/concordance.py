@@ -22,6 +22,7 @@ from acquisition.patterns.notations import parse_patterns
 from acquisition.patterns.syntax import Pattern
 from acquisition.threads import in_threads
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 SORTS = {
     "corpus": "Corpus order",
@@ -72,10 +73,10 @@ class View:
 
     def __post_init__(self) -> None:
         if self.sort not in SORTS:
-            raise InputError(f"sort by one of {', '.join(SORTS)}", field="sort")
+            raise InputError(_("sort by one of {names}", names=", ".join(SORTS)), field="sort")
         for name in ("offset", "limit", "sample", "seed"):
             if (getattr(self, name) or 0) < 0:
-                raise InputError(f"{name} cannot be negative", field=name)
+                raise InputError(_("{name} cannot be negative", name=name), field=name)
 
 
 class Concordance:
@@ -94,7 +95,7 @@ class Concordance:
         firsts = np.concatenate([each.min(axis=0) for each in self._matches])
         lasts = np.concatenate([each.max(axis=0) for each in self._matches])
         spans = lasts - firsts
-        rows, _ = group([(firsts, corpus.size), (spans, spans.max() + 1)])
+        rows, _sizes = group([(firsts, corpus.size), (spans, spans.max() + 1)])
         if view.sample and view.sample < len(rows):
             drawn = np.random.default_rng(view.seed).choice(len(rows), view.sample, replace=False)
             rows = rows[np.sort(drawn)]
@@ -103,7 +104,7 @@ class Concordance:
         keys = corpus.keys("word")
         at = {"left": firsts - 1, "right": lasts + 1, "match": firsts}[view.sort][rows]
         columns = []
-        for _ in range(SORT_WORDS):
+        for _step in range(SORT_WORDS):
             words = keys.at(at)
             columns.append((_alphabet(corpus, words)[words], keys.size + 1))
             at = at + (words != layout.BOUNDARY) * (-1 if view.sort == "left" else 1)
@@ -151,7 +152,9 @@ def search(
 ) -> tuple[Concordance, int]:
     """The matches, and how many positions were searched: all, unless the view needs fewer."""
     if mode not in MODES or (mode == "all" and not overlap):
-        cause = "the match mode is all, longest or shortest; only the last two can avoid overlaps"
+        cause = _(
+            "the match mode is all, longest or shortest; only the last two can avoid overlaps"
+        )
         raise InputError(cause, field="mode")
     parsed = _parsed(corpus, patterns, mode)
     pieces, found, searched = [], 0, 0
@@ -208,7 +211,10 @@ def expression_concordance(corpus: Corpus, key: str, view: View) -> Page:
 def context(corpus: Corpus, sentence: int, around: int = 3) -> Context:
     """The wider text of an example's sentence, in the corpus that the example names."""
     if not 0 <= sentence < corpus.sentence_count:
-        raise InputError(f"{corpus.name} has no sentence {sentence}", field="sentence")
+        raise InputError(
+            _("{name} has no sentence {sentence}", name=corpus.name, sentence=sentence),
+            field="sentence",
+        )
     numbers = np.arange(
         max(sentence - around, 0), min(sentence + around + 1, corpus.sentence_count)
     )

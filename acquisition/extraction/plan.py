@@ -14,6 +14,7 @@ from acquisition.patterns.checks import layers_used, own_tag_layer, prepare
 from acquisition.patterns.notations import parse_patterns
 from acquisition.presets import PRESETS, likely_language, scaled_min_freq
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 VARIATION = {"entropy", "relative_entropy"}
 
@@ -49,13 +50,13 @@ def plan_run(
     if spec.method:
         spec = replace(spec, ngrams=spec.ngrams or METHODS[spec.method].lengths)
     if spec.stop_words is True and not likely_language(corpus).stop_words:
-        cause = "no stop words are known for this language; name the language, or give a list"
+        cause = _("no stop words are known for this language; name the language, or give a list")
         raise InputError(cause, field="stop_words")
     patterns = spec.parsed_patterns()
     spec = replace(spec, tags=spec.tags or own_tag_layer(corpus, patterns) or corpus.tag_layer)
     patterns = prepare(corpus, patterns, spec.mode, spec.tags)
     if (spec.by_pos or spec.tags) and spec.tags not in corpus.layers:
-        cause = f"{corpus.name} has no {spec.tags or 'part-of-speech'} tags"
+        cause = _("{name} has no {tags} tags", name=corpus.name, tags=spec.tags or "part-of-speech")
         raise InputError(cause, field="by_pos" if spec.by_pos else "tags")
 
     sort = spec.sort or _default_sort(spec, patterns, reference is not None)
@@ -66,11 +67,13 @@ def plan_run(
         measures += (sort,)
     for name in measures:
         if MEASURES[name].contrast and not reference:
-            raise InputError(f"the measure {name} needs a reference corpus", field="reference")
+            raise InputError(
+                _("the measure {name} needs a reference corpus", name=name), field="reference"
+            )
     if reference:
         reference = combine([reference], corpus.language.code)
         if spec.key in corpus.layers - reference.layers:
-            cause = f"{reference.name} has no lemmas; key the candidates by word"
+            cause = _("{name} has no lemmas; key the candidates by word", name=reference.name)
             raise InputError(cause, field="reference")
     min_freq = spec.min_freq or 1
     spec = replace(spec, min_freq=min_freq, measures=measures, sort=sort)

@@ -13,6 +13,7 @@ from acquisition.patterns.notations import MAX_PATTERNS, labels_of, parse_patter
 from acquisition.patterns.syntax import REST, Pattern
 from acquisition.presets import PRESETS
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 MAX_NGRAM = 12
 KEYS = ("lemma", "word")
@@ -57,7 +58,7 @@ class RunSpec:
     def from_json(data: Mapping[str, Any]) -> "RunSpec":
         """Raises InputError, naming the field."""
         for name in data.keys() - _READERS.keys():
-            raise InputError(f"a run has no setting “{name}”", field=name)
+            raise InputError(_("a run has no setting “{name}”", name=name), field=name)
         given: dict[str, Any] = {}
         for name, value in data.items():
             if value is not None and value not in ("", [], ()):
@@ -81,22 +82,24 @@ class RunSpec:
     def check(self) -> None:
         sources = [self.preset, self.patterns or self.pattern_file, self.ngrams or self.method]
         if sum(map(bool, sources)) != 1:
-            raise InputError("give one of these: a preset, patterns, or n-grams or a method")
+            raise InputError(_("give one of these: a preset, patterns, or n-grams or a method"))
         if self.method and self.ngrams and (self.ngrams[0] < 2 or not METHODS[self.method].lengths):
-            cause = f"{METHODS[self.method].title} cannot take these lengths"
+            cause = _("{title} cannot take these lengths", title=METHODS[self.method].title)
             raise InputError(cause, field="ngrams")
         if (self.mode != "all" or self.order) and sources[2]:
-            raise InputError("match modes and output order apply only to patterns", field="mode")
+            raise InputError(_("match modes and output order apply only to patterns"), field="mode")
         if self.mode == "all" and not self.overlap:
-            cause = "to leave out overlaps, choose the match mode longest or shortest"
+            cause = _("to leave out overlaps, choose the match mode longest or shortest")
             raise InputError(cause, field="mode")
         if self.min_length and self.max_length and self.min_length > self.max_length:
-            raise InputError("the least length is above the greatest", field="min_length")
+            raise InputError(_("the least length is above the greatest"), field="min_length")
         patterns = self.parsed_patterns()
         for label in set(self.order).difference({REST}, *map(labels_of, patterns)):
-            raise InputError(f"the order names “{label}”, but no word has it", field="order")
+            raise InputError(
+                _("the order names “{label}”, but no word has it", label=label), field="order"
+            )
 
-    def parsed_patterns(self, file_name: str = "the pattern file") -> list[Pattern]:
+    def parsed_patterns(self, file_name: str = _("the pattern file")) -> list[Pattern]:
         patterns = [p for text in self.patterns for p in parse_patterns(text, None, self.order)]
         if self.pattern_file:
             patterns += parse_patterns(self.pattern_file, file_name, self.order)
@@ -105,13 +108,13 @@ class RunSpec:
 
 def _text(value: object) -> str:
     if not isinstance(value, str):
-        raise ValueError("expected text")
+        raise ValueError(_("expected text"))
     return value
 
 
 def _texts(value: object) -> tuple[str, ...]:
     if not isinstance(value, list | tuple | set | frozenset):
-        raise ValueError("expected a list")
+        raise ValueError(_("expected a list"))
     return tuple(map(_text, sorted(value) if isinstance(value, set | frozenset) else value))
 
 
@@ -123,19 +126,19 @@ def _names(value: object) -> tuple[str, ...]:
 def _patterns(value: object) -> tuple[str, ...]:
     patterns = (value,) if isinstance(value, str) else _texts(value)
     if len(patterns) > MAX_PATTERNS:
-        raise ValueError(f"a run may have at most {MAX_PATTERNS:,}")
+        raise ValueError(_("a run may have at most {most:,}", most=MAX_PATTERNS))
     return patterns
 
 
 def _flag(value: object) -> bool:
     if not isinstance(value, bool):
-        raise ValueError("expected true or false")
+        raise ValueError(_("expected true or false"))
     return value
 
 
 def _count(value: object) -> int:
     if not re.fullmatch(r"[0-9]{1,9}", str(value)) or not int(str(value)):
-        raise ValueError(f"expected a whole number from 1, not “{value}”")
+        raise ValueError(_("expected a whole number from 1, not “{value}”", value=value))
     return int(str(value))
 
 
@@ -143,13 +146,17 @@ def _lengths(value: object) -> tuple[int, int]:
     parts = value if isinstance(value, list | tuple) else re.split(r"\s*[-:,]\s*", str(value))
     least, most = _count(parts[0]), _count(parts[-1])
     if len(parts) > 2 or not least <= most <= MAX_NGRAM:
-        raise ValueError(f"expected a length or a range of them up to {MAX_NGRAM}, such as 2:3")
+        raise ValueError(
+            _("expected a length or a range of them up to {most}, such as 2:3", most=MAX_NGRAM)
+        )
     return least, most
 
 
 def _choice(value: object, choices: Collection[str]) -> str:
     if (name := _text(value).strip().lower()) not in choices:
-        raise ValueError(f"there is no “{value}”; choose from {', '.join(choices)}")
+        raise ValueError(
+            _("there is no “{value}”; choose from {names}", value=value, names=", ".join(choices))
+        )
     return name
 
 

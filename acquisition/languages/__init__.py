@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 if TYPE_CHECKING:
     import polars as pl
@@ -128,7 +129,9 @@ def get_language(code: str | None) -> Language:
     tag = (code or UNDETERMINED).strip().replace("_", "-").lower()
     tag = next((key for key, entry in profiles.items() if entry["name"].lower() == tag), tag)
     if not _TAG.fullmatch(tag):
-        raise InputError(f"“{code}” is not a language code such as en or pt-BR", field="language")
+        raise InputError(
+            _("“{code}” is not a language code such as en or pt-BR", code=code), field="language"
+        )
     base, *subtags = tag.split("-")
     profile = {"name": tag, **profiles.get(base, {})}
     if scripts := {subtag for subtag in subtags if len(subtag) == 4 and subtag.isalpha()}:

@@ -1,6 +1,7 @@
 """Limits on the work that a pattern may cause."""
 
 from acquisition.patterns.syntax import PatternError
+from workspace.wording import gettext as _
 
 # For each word searched: how many word tests may be made, and how many matched words kept.
 MAX_TESTS_A_WORD = 300
@@ -14,10 +15,12 @@ LEAST_WORDS = 200_000
 
 def explosion(source: str = "") -> PatternError:
     return PatternError(
-        "this pattern can match in too many ways",
+        _("this pattern can match in too many ways"),
         source,
-        suggestion="Give each gap and repeat a small limit, such as []{0,3} for []*, "
-        "or test its words more narrowly",
+        suggestion=_(
+            "Give each gap and repeat a small limit, such as []{0,3} for []*, or test its words "
+            "more narrowly"
+        ),
     )
 
 

@@ -11,22 +11,25 @@ from acquisition.corpus.index import Corpus
 from acquisition.patterns import syntax as s
 from acquisition.patterns.conditions import Tester, accepts
 from acquisition.patterns.matcher import alternatives, find_matches
+from workspace.wording import gettext as _
+from workspace.wording import gettext_noop
 
 SAMPLE_WORDS = 50_000
 LAYER_NAMES = {
-    "lemma": "lemmas",
-    "upos": "universal part-of-speech tags (upos)",
-    "xpos": "language-specific tags (xpos)",
-    "feats": "morphological features",
-    "deprel": "dependency relations",
-    "head": "dependency parse",
+    "lemma": gettext_noop("lemmas"),
+    "upos": gettext_noop("universal part-of-speech tags (upos)"),
+    "xpos": gettext_noop("language-specific tags (xpos)"),
+    "feats": gettext_noop("morphological features"),
+    "deprel": gettext_noop("dependency relations"),
+    "head": gettext_noop("dependency parse"),
 }
 _INSTEAD = {
-    "lemma": "Test word instead",
-    "upos": "Test word or lemma instead, or xpos if the corpus has tags of its own",
-    "xpos": 'Try universal tags, such as upos="NOUN"',
-    "head": "Look for words in a row instead, with a gap such as []{0,3}",
+    "lemma": gettext_noop("Test word instead"),
+    "upos": gettext_noop("Test word or lemma instead, or xpos if the corpus has tags of its own"),
+    "xpos": gettext_noop('Try universal tags, such as upos="NOUN"'),
+    "head": gettext_noop("Look for words in a row instead, with a gap such as []{0,3}"),
 }
+_ELSEWHERE = gettext_noop("Use a corpus that has them, or test other attributes")
 
 
 def _needs(pattern: s.Pattern) -> Iterator[tuple[str, int | None]]:
@@ -53,20 +56,24 @@ def check_pattern(pattern: s.Pattern) -> s.Pattern:
     names = {part.name for part in parts if isinstance(part, s.Labelled | s.Tree)}
     for part in parts:
         if isinstance(part, s.Same | s.DependsOn | s.At | s.Again) and part.label not in names:
-            advice = f"Label a word, as in {part.label}:[…]; a value needs quotes"
-            raise s.PatternError(f"no word is labelled “{part.label}”", source, part.column, advice)
+            advice = _("Label a word, as in {label}:[…]; a value needs quotes", label=part.label)
+            raise s.PatternError(
+                _("no word is labelled “{label}”", label=part.label), source, part.column, advice
+            )
         if isinstance(part, s.Value) and not part.literal:
             _check_regex(part, source)
     for name in pattern.order:
         if name != s.REST and name not in names:
-            raise s.PatternError(f"the order names “{name}”, but no word has that label", source)
+            raise s.PatternError(
+                _("the order names “{name}”, but no word has that label", name=name), source
+            )
     for part in s.walk(tuple(alternatives(pattern.root)[1])):
         if isinstance(part, s.Link):
-            problem = "arrows cannot be mixed with words in a row"
-            raise s.PatternError(problem, source, part.column, "Link every word by an arrow")
+            problem = _("arrows cannot be mixed with words in a row")
+            raise s.PatternError(problem, source, part.column, _("Link every word by an arrow"))
     if not _keeps_a_word(pattern.root):
-        advice = 'A bare [] is a gap, left out of the expression; [word=".*"] is any word, kept'
-        raise s.PatternError("this pattern keeps no word", source, 1, advice)
+        advice = _('A bare [] is a gap, left out of the expression; [word=".*"] is any word, kept')
+        raise s.PatternError(_("this pattern keeps no word"), source, 1, advice)
     return pattern
 
 
@@ -79,11 +86,15 @@ def _check_regex(test: s.Value, source: str) -> None:
         accepts(test, pl.Series([""]))
     except pl.exceptions.ComputeError as error:
         lines = [line for line in str(error).splitlines() if line.startswith("error: ")]
-        cause = lines[0].removeprefix("error: ") if lines else "it is too large"
-        advice = f'For the text as it stands, write "{test.text[:40]}"%l'
+        cause = lines[0].removeprefix("error: ") if lines else _("it is too large")
+        advice = _('For the text as it stands, write "{text}"%l', text=test.text[:40])
         if test.text.startswith("*"):
-            advice = f'Any run of characters is .*, as in ".{test.text[:40]}"'
-        problem = f"“{test.text[:40]}” is not a usable regular expression ({cause})"
+            advice = _('Any run of characters is .*, as in ".{text}"', text=test.text[:40])
+        problem = _(
+            "“{text}” is not a usable regular expression ({cause})",
+            text=test.text[:40],
+            cause=cause,
+        )
         raise s.PatternError(problem, source, test.column, advice) from None
 
 
@@ -142,8 +153,12 @@ def prepare(
     for pattern in patterns:
         for layer, column in _needs(pattern):
             if layer not in corpus.layers:
-                problem = f"{corpus.name} has no {LAYER_NAMES.get(layer, layer)}"
-                advice = _INSTEAD.get(layer, "Use a corpus that has them, or test other attributes")
+                problem = _(
+                    "{name} has no {layer}",
+                    name=corpus.name,
+                    layer=_(LAYER_NAMES.get(layer, layer)),
+                )
+                advice = _(_INSTEAD.get(layer, _ELSEWHERE))
                 raise s.PatternError(problem, pattern.source, column, advice)
     risky = [p for p in patterns if any(_open_ended(part) for part in s.walk(p))]
     if risky and corpus.words > SAMPLE_WORDS:
@@ -170,10 +185,10 @@ def unmatched_values(corpus: Corpus, patterns: Sequence[s.Pattern]) -> list[str]
             close = get_close_matches(typed, by_folded, 1) or [
                 value for value in by_folded if value.startswith(typed) or typed in value.split("|")
             ]
-            note = f"No word has {layer} “{part.text}”."
+            note = _("No word has {layer} “{text}”.", layer=layer, text=part.text)
             if close:
-                note += f" Did you mean “{by_folded[close[0]]}”?"
+                note += _(" Did you mean “{value}”?", value=by_folded[close[0]])
             elif layer == "upos":
-                note += " It holds tags such as NOUN and VERB; a corpus's own tags are in xpos."
+                note += _(" It holds tags such as NOUN and VERB; a corpus's own tags are in xpos.")
             notes.append(note)
     return list(dict.fromkeys(notes))

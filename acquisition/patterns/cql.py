@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from acquisition.patterns import syntax as s
 from acquisition.patterns.scanner import Scanner
+from workspace.wording import gettext as _
 
 ATTRIBUTES = {name: name for name in ("word", "lemma", "upos", "xpos", "feats", "deprel", "mwe")}
 ATTRIBUTES |= {"pos": "upos", "tag": "xpos", "lc": "word", "lemma_lc": "lemma"}
@@ -24,7 +25,7 @@ def parse_cql(source: str) -> s.Pattern:
 class _Parser(Scanner):
     def pattern(self) -> s.Pattern:
         if self.sees("$"):
-            raise self.error("the pattern is empty", 'Try [upos="ADJ"] [upos="NOUN"]')
+            raise self.error(_("the pattern is empty"), 'Try [upos="ADJ"] [upos="NOUN"]')
         pattern = s.Pattern(self.alternatives(), self.source)
         while not self.takes(r";?\s*$"):
             if self.takes("::|&"):
@@ -32,13 +33,15 @@ class _Parser(Scanner):
                 pattern = replace(pattern, condition=s.All(conditions))
             elif self.takes(r"within\b"):
                 if not self.takes(r"s\b|<s\s*/?>"):
-                    raise self.unexpected("“s”", "Matches always stay within a sentence")
+                    raise self.unexpected("“s”", _("Matches always stay within a sentence"))
             elif self.takes(r"order\b"):
                 if not (names := self.takes(r"(?:(?!within\b)(?:\w+|\*)[\s,]*)+")):
-                    raise self.unexpected("labels", "Write them as in: order v n")
+                    raise self.unexpected("labels", _("Write them as in: order v n"))
                 pattern = replace(pattern, order=tuple(re.findall(r"\w+|\*", names[0])))
             else:
-                raise self.unexpected("the end of the pattern", "Remove it, or open its bracket")
+                raise self.unexpected(
+                    _("the end of the pattern"), _("Remove it, or open its bracket")
+                )
         return pattern
 
     def alternatives(self) -> s.Node:
@@ -61,8 +64,8 @@ class _Parser(Scanner):
 
     def mixed(self, column: int | None = None) -> s.PatternError:
         return self.error(
-            "an arrow links two single words, and cannot be mixed with words in a row",
-            "Link every word by an arrow, or write a row and test heads in it: v:[] [head=v]",
+            _("an arrow links two single words, and cannot be mixed with words in a row"),
+            _("Link every word by an arrow, or write a row and test heads in it: v:[] [head=v]"),
             column,
         )
 
@@ -123,24 +126,28 @@ class _Parser(Scanner):
             condition = self.condition()
             if not self.takes(r"\]"):
                 joins = self.sees(r"(,|and\b)?\s*\w+\s*!?=")
-                advice = "Join tests with &" if joins else f"Close the [ at column {column}"
+                advice = (
+                    _("Join tests with &")
+                    if joins
+                    else _("Close the [ at column {column}", column=column)
+                )
                 raise self.unexpected("“]”", advice)
             return s.Word(condition)
         if self.takes(r"\("):
             node = self.alternatives()
             if not self.takes(r"\)"):
-                raise self.unexpected("“)”", f"Close the ( at column {column}")
+                raise self.unexpected("“)”", _("Close the ( at column {column}", column=column))
             return node
         if self.sees("[\"'“„]"):
             return s.Word(self.value("word", column))
-        advice = 'A word is written as [lemma="take"], "took" or []'
+        advice = _('A word is written as [lemma="take"], "took" or []')
         if test := self.sees(rf"{_NAME}\s*!?=\s*(?:{_STRING})"):
             advice = f"Write [{test[0]}]"
         elif bare := self.sees(_NAME):
             advice = f'Write [{"upos" if bare[0].isupper() else "lemma"}="{bare[0]}"]'
         elif self.sees(r"\{"):
-            advice = "A repeat follows a word and is closed by }, as in []{0,3}"
-        raise self.unexpected("a word", advice)
+            advice = _("A repeat follows a word and is closed by }, as in []{0,3}")
+        raise self.unexpected(_("a word"), advice)
 
     def condition(self, labelled: bool = False) -> s.Condition:
         """`labelled` conditions stand after the pattern, and say which word they test."""
@@ -161,11 +168,11 @@ class _Parser(Scanner):
         if self.takes(r"\("):
             condition = self.condition(labelled)
             if not self.takes(r"\)"):
-                raise self.unexpected("“)”", f"Close the ( at column {column}")
+                raise self.unexpected("“)”", _("Close the ( at column {column}", column=column))
             return condition
         if labelled:
             if not (label := self.takes(rf"({_NAME})\.")):
-                raise self.unexpected("a label", "Write a condition such as a.lemma=b.lemma")
+                raise self.unexpected(_("a label"), _("Write a condition such as a.lemma=b.lemma"))
             return s.At(label[1], self.test(False), column)
         if relative := self.takes(r"(head|child)\s*(\.|(?=\())"):
             with self.nested():
@@ -189,26 +196,30 @@ class _Parser(Scanner):
 
     def attribute(self) -> str:
         if not (name := self.sees(_NAME)):
-            raise self.unexpected("an attribute", 'Write a test such as lemma="take"')
+            raise self.unexpected(_("an attribute"), _('Write a test such as lemma="take"'))
         if name[0] in ATTRIBUTES:
             self.at = name.end()
             return name[0]
         from difflib import get_close_matches
 
         close = get_close_matches(name[0].lower(), [*ATTRIBUTES, *_OTHER_NAMES], 1)
-        advice = "The attributes are word, lemma, upos, xpos, feats and deprel"
+        advice = _("The attributes are word, lemma, upos, xpos, feats and deprel")
         if self.sees(r"\w+\s*\]"):
             advice = f'Write [{"upos" if name[0].isupper() else "lemma"}="{name[0]}"]'
         elif close:
-            advice = f"Did you mean {_OTHER_NAMES.get(close[0], close[0])}?"
-        raise self.error(f"“{name[0]}” is not an attribute", advice)
+            advice = _(
+                "Did you mean {other_names}?", other_names=_OTHER_NAMES.get(close[0], close[0])
+            )
+        raise self.error(_("“{name}” is not an attribute", name=name[0]), advice)
 
     def value(self, layer: str, column: int, literal: bool = False) -> s.Value:
         if not (string := self.takes(_STRING)):
             if self.sees("[\"'“„]"):
-                raise self.error("this quotation mark is never closed", 'Add " after the value')
+                raise self.error(
+                    _("this quotation mark is never closed"), _('Add " after the value')
+                )
             bare = self.sees(r"[^\s\]&)]+")
-            raise self.unexpected("a value in quotes", f'Write "{bare[0]}"' if bare else "")
+            raise self.unexpected(_("a value in quotes"), f'Write "{bare[0]}"' if bare else "")
         text = next(group for group in string.groups() if group is not None)
         flags = self.flags()
         if literal := literal or "l" in flags:
@@ -219,6 +230,8 @@ class _Parser(Scanner):
         if not (flags := self.takes(r"%(\w*)")):
             return ""
         if not flags[1] or set(flags[1]) - set("cdl"):
-            advice = "Use %c to ignore case, %d to ignore accents, %l for literal text"
-            raise self.error(f"“{flags[0]}” is not a flag", advice, flags.start() + 1)
+            advice = _("Use %c to ignore case, %d to ignore accents, %l for literal text")
+            raise self.error(
+                _("“{flags}” is not a flag", flags=flags[0]), advice, flags.start() + 1
+            )
         return flags[1]

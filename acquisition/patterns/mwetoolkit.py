@@ -10,6 +10,7 @@ from acquisition.patterns import syntax as s
 from acquisition.patterns.scanner import Scanner
 from acquisition.readers.annotated import ESCAPES
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 if TYPE_CHECKING:
     from workspace.xml import Element
@@ -24,15 +25,19 @@ def unescape(text: str) -> str:
 
 def _layer(attribute: str) -> str:
     if attribute not in _LAYERS:
-        raise ValueError(f"“{attribute}” is not one of surface, lemma, pos and syndep")
+        raise ValueError(
+            _("“{attribute}” is not one of surface, lemma, pos and syndep", attribute=attribute)
+        )
     return _LAYERS[attribute]
 
 
 def _test(attribute: str, value: str, wildcards: bool = True) -> s.Condition:
     if attribute == "syndep":
-        relation, _, label = value.rpartition(":")
+        relation, _colon, label = value.rpartition(":")
         if not relation:
-            raise ValueError(f"syndep is “{value}”; write a relation and an id, as in obj:v")
+            raise ValueError(
+                _("syndep is “{value}”; write a relation and an id, as in obj:v", value=value)
+            )
         return s.All((_literal("deprel", relation, True), s.DependsOn(label)))
     if back := _BACK.fullmatch(value):
         return s.Same(_layer(attribute), back[1], _layer(back[2]))
@@ -64,7 +69,9 @@ def parse_xml_patterns(text: str, name: str) -> list[s.Pattern]:
     # The text is already decoded, so whatever encoding it declares no longer holds.
     root = parse_xml(re.sub(r"<\?xml\s.*?\?>", "", text, count=1).encode(), name)
     if root.tag not in ("patterns", "pat"):
-        raise InputError(f"expected <patterns>, found <{root.tag!s}>", name, root.sourceline)
+        raise InputError(
+            _("expected <patterns>, found <{tag}>", tag=root.tag), name, root.sourceline
+        )
     tops = [root] if root.tag == "pat" else _children(root)
     return [s.Pattern(_node(top, name, 0), line=top.sourceline) for top in tops]
 
@@ -77,18 +84,24 @@ def _node(element: "Element", name: str, depth: int) -> s.Node:
     options = {str(key): str(value) for key, value in element.attrib.items()}
     try:
         if depth > s.MAX_NESTING:
-            raise ValueError(f"a pattern may be nested at most {s.MAX_NESTING} deep")
+            raise ValueError(_("a pattern may be nested at most {most} deep", most=s.MAX_NESTING))
         if element.tag == "w":
             return _with_options(_word(element, options), options)
         if element.tag == "backpat":
             return s.Again(options.get("id", ""))
         if element.tag not in ("pat", "either"):
-            advice = 'write <w lemma="back:a.lemma"/>' if element.tag == "backw" else ""
+            advice = _('write <w lemma="back:a.lemma"/>') if element.tag == "backw" else ""
             raise ValueError(
-                f"<{element.tag!s}> is unknown; {advice or 'use <pat>, <either> or <w>'}"
+                _(
+                    "<{tag!s}> is unknown; {advice}",
+                    tag=element.tag,
+                    advice=advice or "use <pat>, <either> or <w>",
+                )
             )
         if unknown := options.keys() - {"id", "repeat", "ignore", "anchor_start", "anchor_end"}:
-            raise ValueError(f"<{element.tag!s}> has no attribute “{min(unknown)}”")
+            raise ValueError(
+                _("<{tag!s}> has no attribute “{unknown}”", tag=element.tag, unknown=min(unknown))
+            )
         items = [_node(child, name, depth + 1) for child in _children(element)]
         node = s.Either(tuple(items)) if element.tag == "either" else s.series_of(items)
         items = [_with_options(node, options)]
@@ -110,7 +123,7 @@ def _word(element: "Element", options: Mapping[str, str]) -> s.Word:
     ]
     for child in _children(element):
         if child.tag != "neg":
-            raise ValueError(f"<w> may hold only <neg>, not <{child.tag!s}>")
+            raise ValueError(_("<w> may hold only <neg>, not <{tag!s}>", tag=child.tag))
         tests += [s.Not(_test(str(key), str(value))) for key, value in child.attrib.items()]
     return s.Word(s.all_of(tests))
 
@@ -122,7 +135,7 @@ def parse_textual(source: str) -> s.Pattern:
     except ValueError as error:
         raise parser.error(str(error), column=parser.begun) from None
     if not parser.sees("$"):
-        raise parser.unexpected("the end of the pattern")
+        raise parser.unexpected(_("the end of the pattern"))
     return s.Pattern(root, source)
 
 
@@ -145,7 +158,9 @@ class _TextualParser(Scanner):
         if opening := self.takes(r"(seq|either)?\("):
             node = self.group(opening[1] == "either")
             if not self.takes(r"\)"):
-                raise self.unexpected("“)”", f"Close the ( at column {opening.end()}")
+                raise self.unexpected(
+                    "“)”", _("Close the ( at column {opening}", opening=opening.end())
+                )
         elif self.takes(r"\["):
             tests = []
             while not self.takes(r"\]"):
@@ -156,7 +171,7 @@ class _TextualParser(Scanner):
             tag = s.Value(s.OWN_TAG, f"{pl.escape_regex(word)}.*", ignore_case=True)
             node = s.Word(tag if word.isupper() else s.Value("lemma", word, literal=True))
         else:
-            raise self.unexpected("a word", "Write one as [lemma=take pos=V]")
+            raise self.unexpected(_("a word"), _("Write one as [lemma=take pos=V]"))
         if not self.takes(r"\{"):
             return node
         options, self.begun = {}, self.at
@@ -177,5 +192,5 @@ class _TextualParser(Scanner):
             value = unescape(found[4] or found[5] or found[6] or "")
             test = _test(found[1], value, wildcards=found[3] != "=")
         else:
-            raise self.unexpected("a test or “]”", "Write one as lemma=take or pos~/V.*/")
+            raise self.unexpected(_("a test or “]”"), _("Write one as lemma=take or pos~/V.*/"))
         return s.Not(test) if found[2] else test

@@ -7,6 +7,7 @@ from acquisition.patterns.checks import check_pattern
 from acquisition.patterns.cql import parse_cql
 from acquisition.patterns.syntax import Pattern, PatternError, walk
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 MAX_PATTERNS = 1_000
 
@@ -41,7 +42,11 @@ def parse_patterns(
         )
         patterns = [_parse_line(line, name, number, bool(textual)) for number, line in lines]
     if not 0 < len(patterns) <= MAX_PATTERNS:
-        cause = f"expected 1 to {MAX_PATTERNS:,} patterns, found {len(patterns):,}"
+        cause = _(
+            "expected 1 to {most:,} patterns, found {count:,}",
+            most=MAX_PATTERNS,
+            count=len(patterns),
+        )
         raise InputError(cause, name, field="patterns")
     for pattern in patterns:
         try:

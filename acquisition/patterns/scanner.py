@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from acquisition.patterns.syntax import MAX_NESTING, MAX_PATTERN_CHARACTERS, PatternError
+from workspace.wording import gettext as _
 
 
 class Scanner:
     def __init__(self, source: str) -> None:
         if len(source) > MAX_PATTERN_CHARACTERS:
-            raise PatternError(f"a pattern may have at most {MAX_PATTERN_CHARACTERS:,} characters")
+            raise PatternError(
+                _("a pattern may have at most {most:,} characters", most=MAX_PATTERN_CHARACTERS)
+            )
         self.source, self.at, self._depth = source, 0, 0
 
     @property
@@ -33,13 +36,15 @@ class Scanner:
 
     def unexpected(self, wanted: str, suggestion: str = "") -> PatternError:
         found = self.sees(r"\w+|.")
-        instead = f"found “{found[0]}”" if found else "the pattern ends here"
-        return self.error(f"expected {wanted}, but {instead}", suggestion)
+        instead = f"found “{found[0]}”" if found else _("the pattern ends here")
+        return self.error(
+            _("expected {wanted}, but {instead}", wanted=wanted, instead=instead), suggestion
+        )
 
     @contextmanager
     def nested(self) -> Iterator[None]:
         self._depth += 1
         if self._depth > MAX_NESTING:
-            raise self.error(f"a pattern may be nested at most {MAX_NESTING} deep")
+            raise self.error(_("a pattern may be nested at most {most} deep", most=MAX_NESTING))
         yield
         self._depth -= 1

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 MAX_PATTERN_CHARACTERS = 20_000
 MAX_NESTING = 40
@@ -23,7 +24,11 @@ class PatternError(InputError):
     ) -> None:
         self.problem, self.source = problem, source
         self.column, self.suggestion = column, suggestion
-        cause = f"column {column} of the pattern: {problem}" if column else problem
+        cause = (
+            _("column {column} of the pattern: {problem}", column=column, problem=problem)
+            if column
+            else problem
+        )
         super().__init__(f"{cause}. {suggestion}" if suggestion else cause, field="patterns")
         self.args = (problem, source, column, suggestion)
 
@@ -222,11 +227,18 @@ def repeat_bounds(text: str) -> tuple[int, int | None]:
     low, comma, high = (part.strip() for part in text[1:-1].partition(","))
     digits = low + high
     if text[:1] + text[-1:] != "{}" or not (digits.isascii() and digits.isdigit()):
-        raise ValueError(f"“{text}” is not a repeat such as ?, *, +, {{2}} or {{1,3}}")
+        raise ValueError(_("“{text}” is not a repeat such as ?, *, +, {{2}} or {{1,3}}", text=text))
     if max(len(low), len(high)) > 6 or max(int(low or 0), int(high or 0)) > MAX_REPEAT:
-        raise ValueError(f"a repeat may be at most {MAX_REPEAT:,}")
+        raise ValueError(_("a repeat may be at most {most:,}", most=MAX_REPEAT))
     least = int(low or 0)
     most = int(high) if high else None if comma else least
     if most is not None and most < least:
-        raise ValueError(f"the repeat {text} runs backwards; write {{{most},{least}}}")
+        raise ValueError(
+            _(
+                "the repeat {text} runs backwards; write {{{most},{least}}}",
+                text=text,
+                most=most,
+                least=least,
+            )
+        )
     return least, most

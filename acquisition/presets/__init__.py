@@ -13,6 +13,7 @@ from acquisition.languages import UNDETERMINED, Language, get_language, language
 from acquisition.patterns.checks import LAYER_NAMES, layers_used
 from acquisition.patterns.cql import parse_cql
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 # A language is recognised if its stop words cover this much of the commonest words' occurrences.
 _COMMONEST, _LEAST_COVER = 40, 0.6
@@ -60,11 +61,24 @@ class Preset:
             return settings
         if lacking:
             layer = LAYER_NAMES["upos" if "upos" in lacking else min(lacking, key=len)]
-            cause = f"the preset “{self.title}” cannot run, since {corpus.name} has no {layer}"
-            raise InputError(f"{cause}. The presets ngrams and localmaxs need none", field="preset")
+            cause = _(
+                "the preset “{title}” cannot run, since {name} has no {layer}",
+                title=self.title,
+                name=corpus.name,
+                layer=layer,
+            )
+            raise InputError(
+                _("{cause}. The presets ngrams and localmaxs need none", cause=cause),
+                field="preset",
+            )
         names = ", ".join(get_language(code).name for code in self.languages)
         raise InputError(
-            f"the preset “{self.title}” is for {names}; set the language", field="preset"
+            _(
+                "the preset “{title}” is for {names}; set the language",
+                title=self.title,
+                names=names,
+            ),
+            field="preset",
         )
 
 

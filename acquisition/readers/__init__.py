@@ -15,6 +15,7 @@ from acquisition.readers.sources import Source, Unpacker, list_files
 from acquisition.readers.spool import spooled
 from workspace.errors import InputError
 from workspace.progress import Progress, stage, unreported
+from workspace.wording import gettext as _
 
 if TYPE_CHECKING:
     from acquisition.analysis.pipeline import RawText
@@ -116,4 +117,6 @@ class _Reading:
 def _nothing_read(errors: list[InputError]) -> InputError:
     if len(errors) == 1:
         return errors[0]
-    return InputError(f"none of the {len(errors)} files could be read. {errors[0]}")
+    return InputError(
+        _("none of the {count} files could be read. {errors}", count=len(errors), errors=errors[0])
+    )

@@ -14,6 +14,7 @@ from acquisition.readers.sources import Source
 from acquisition.readers.tagmaps import UNIVERSAL_TAGS, with_universal_tags
 from workspace.errors import InputError
 from workspace.text import decode
+from workspace.wording import gettext as _
 
 # mwetoolkit's text formats spell these characters out where they would be special.
 ESCAPES = {
@@ -52,18 +53,21 @@ def checked(blocks: Iterable[Block], name: str) -> Iterator[Block]:
         sentence, word = block["sentence"].to_numpy(), block["word"]
         overlong = sentence[MAX_SENTENCE_WORDS:] == sentence[:-MAX_SENTENCE_WORDS]
         if overlong.any():
-            cause = f"a sentence has over {MAX_SENTENCE_WORDS:,} words: mark where sentences end"
+            cause = _(
+                "a sentence has over {most:,} words: mark where sentences end",
+                most=MAX_SENTENCE_WORDS,
+            )
             raise InputError(cause, name, _first_line(block, pl.Series(overlong)))
         # Categorical words would have to be spelled out again, which costs more than reading them.
         if (
             word.dtype == pl.String
             and (too_long := word.str.len_chars() > MAX_WORD_CHARACTERS).any()
         ):
-            cause = f"a word has over {MAX_WORD_CHARACTERS:,} characters"
+            cause = _("a word has over {most:,} characters", most=MAX_WORD_CHARACTERS)
             raise InputError(cause, name, _first_line(block, too_long))
         yield block
     if not words:
-        raise InputError("this file holds no words", name)
+        raise InputError(_("this file holds no words"), name)
 
 
 def _first_line(block: Block, mask: pl.Series) -> int | None:

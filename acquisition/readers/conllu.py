@@ -17,6 +17,7 @@ from acquisition.readers.conllu_chunks import ChunkParser
 from acquisition.readers.fields import PADDING
 from acquisition.threads import in_threads
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 CHUNK_BYTES = 8 << 20
 READ_BYTES = 1 << 19
@@ -69,7 +70,7 @@ def _fields(opening: bytes, name: str) -> tuple[str, ...]:
         return STANDARD_FIELDS
     fields = tuple(declared[1].decode(errors="replace").upper().split())
     if fields[:1] != ("ID",) or "FORM" not in fields or len(set(fields)) < len(fields):
-        cause = "global.columns must start with ID, include FORM and name each column once"
+        cause = _("global.columns must start with ID, include FORM and name each column once")
         raise InputError(cause, name, declared[0].count(b"\n") + 1)
     return fields
 
@@ -87,7 +88,7 @@ def _chunks(reads: Iterator[bytes]) -> Iterator[bytes]:
         else:
             # Parsing what has piled up may well name a more useful cause.
             yield b"".join([b"\n", *held]).rpartition(b"\n")[0] + b"\n" + PADDING
-            raise InputError(f"no sentence ends within {MAX_SENTENCE_BYTES >> 20} MB")
+            raise InputError(_("no sentence ends within {most} MB", most=MAX_SENTENCE_BYTES >> 20))
     yield b"".join([b"\n", *held, b"\n", PADDING])
 
 

@@ -15,6 +15,7 @@ from acquisition.corpus.tokens import LAYERS, MAX_WORD_CHARACTERS
 from acquisition.readers.conllu_ids import MALFORMED, UNSET, Numbers, Sentences, Tokens
 from acquisition.readers.fields import Field, Lines, Texts
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 MAX_LINE_BYTES = 100_000  # of a word; comments may be longer
 
@@ -97,8 +98,8 @@ class ChunkParser:
             return Lines(data, len(self.fields), self.read, self.spare)
         except UnicodeError:
             text = data.decode(errors="surrogateescape")
-            sound, _ = re.split("[\udc80-\udcff]", text, maxsplit=1)
-            cause = "this line is not UTF-8 text; save the file as UTF-8"
+            sound, _rest = re.split("[\udc80-\udcff]", text, maxsplit=1)
+            cause = _("this line is not UTF-8 text; save the file as UTF-8")
             raise InputError(cause, line=sound.count("\n")) from None
 
     def _blanks_and_comments(
@@ -130,7 +131,7 @@ class ChunkParser:
         return {"word": texts} if len(unset) == len(texts) else {"word": texts, "lemma": texts}
 
     def _check_sizes(self, lines: Lines, is_word: np.ndarray) -> None:
-        _, forms = lines.bounds(self.place["FORM"])
+        _starts, forms = lines.bounds(self.place["FORM"])
         for line in lines.rows[(forms == 0) & is_word][:1]:
             raise self._fault(lines, line)
         is_long = np.diff(lines.starts, append=len(lines.data)) > MAX_WORD_CHARACTERS
@@ -138,10 +139,13 @@ class ChunkParser:
             text = lines.text(line)
             if len(text.split("\t")[self.place["FORM"]]) > MAX_WORD_CHARACTERS:
                 raise InputError(
-                    f"a word has over {MAX_WORD_CHARACTERS:,} characters", line=int(line) + 1
+                    _("a word has over {most:,} characters", most=MAX_WORD_CHARACTERS),
+                    line=int(line) + 1,
                 )
             if len(text.encode()) > MAX_LINE_BYTES:
-                raise InputError(f"this line has over {MAX_LINE_BYTES:,} bytes", line=int(line) + 1)
+                raise InputError(
+                    _("this line has over {most:,} bytes", most=MAX_LINE_BYTES), line=int(line) + 1
+                )
 
     def _spacing(self, lines: Lines, is_word: np.ndarray, tokens: Tokens) -> dict[str, pl.Series]:
         """The `space_after` and `surface` columns."""
@@ -162,13 +166,17 @@ class ChunkParser:
     def _fault(self, lines: Lines, line: int) -> InputError:
         text = lines.text(line)
         values = text.split("\t")
-        cause = f"“{values[0][:40]}” is not an ID such as 3, 3-4 or 3.1"
+        cause = _("“{values}” is not an ID such as 3, 3-4 or 3.1", values=values[0][:40])
         if len(values) != len(self.fields):
-            cause = f"expected {len(self.fields)} columns separated by tabs, found {len(values)}"
+            cause = _(
+                "expected {count} columns separated by tabs, found {found}",
+                count=len(self.fields),
+                found=len(values),
+            )
             if len(values) == 1 and len(text.split()) >= len(self.fields):
-                cause += "; this line has spaces where the tabs should be"
+                cause += _("; this line has spaces where the tabs should be")
         elif not values[self.fields.index("FORM")]:
-            cause = "the FORM column is empty"
+            cause = _("the FORM column is empty")
         return InputError(cause, line=int(line) + 1)
 
 

@@ -11,6 +11,7 @@ from acquisition.corpus.arrays import run_lengths
 from acquisition.corpus.tokens import MAX_SENTENCE_WORDS
 from acquisition.readers.fields import Lines, Values
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 # What an ID or a HEAD stands for, if it is not a number.
 UNSET, _EMPTY_NODE, MALFORMED, _COMMENT, _RANGE = -1, -2, -3, -4, -5
@@ -75,11 +76,17 @@ class Sentences:
         for at in firsts[numbers[firsts] != 1][:1]:
             is_first = not at or ((lines[at - 1] < blanks) & (blanks < lines[at])).any()
             expected = 1 if is_first else numbers[at - 1] + 1
-            cause = f"this word has ID {numbers[at]} where {expected} was expected"
+            cause = _(
+                "this word has ID {numbers} where {expected} was expected",
+                numbers=numbers[at],
+                expected=expected,
+            )
             raise InputError(cause, line=int(lines[at]) + 1)
         self.lengths = run_lengths(firsts, len(numbers)).astype(np.int32)
         if self.lengths.max(initial=0) > MAX_SENTENCE_WORDS:
-            cause = f"this sentence has more than {MAX_SENTENCE_WORDS:,} words; split it"
+            cause = _(
+                "this sentence has more than {most:,} words; split it", most=MAX_SENTENCE_WORDS
+            )
             raise InputError(cause, line=int(lines[numbers.argmax()]) + 1)
 
     def of_words(self) -> np.ndarray:
@@ -89,7 +96,11 @@ class Sentences:
         lengths = self.lengths.repeat(self.lengths)
         for at in np.flatnonzero((heads < UNSET) | (heads > lengths))[:1]:
             written = lines.text(words[at]).split("\t")[field][:40]
-            cause = f"HEAD is “{written}”; it must be a word's ID (1 to {lengths[at]}), 0 or _"
+            cause = _(
+                "HEAD is “{written}”; it must be a word's ID (1 to {lengths}), 0 or _",
+                written=written,
+                lengths=lengths[at],
+            )
             raise InputError(cause, line=int(words[at]) + 1)
 
 
@@ -109,5 +120,5 @@ class Tokens:
         )
         for at in np.flatnonzero(~sound)[:1]:
             span = f"{self.low[at]}-{self.high[at]}"
-            cause = f"the multiword token {span} must be followed by its words"
+            cause = _("the multiword token {span} must be followed by its words", span=span)
             raise InputError(cause, line=int(lines.rows[self.rows[at]]) + 1)

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from acquisition.readers.sources import HEAD_BYTES, Source
 from workspace.errors import InputError
+from workspace.wording import gettext as _
+from workspace.wording import gettext_noop
 
 
 class Format(NamedTuple):
@@ -42,10 +44,16 @@ TEXT_COLUMNS = (
 )
 
 _UNREADABLE = {
-    rb"\xd0\xcf\x11\xe0": "this is an old or password-locked Office file: save it as DOCX or XLSX",
-    rb"\{\\rtf": "RTF is not read: save it as DOCX",
-    rb"\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*": "this is a picture: run OCR on it first",
-    rb"7z\xbc\xaf|Rar!|BZh\d1AY|\xfd7zXZ|(?s:.{257})ustar[\0 ]": "only zip and gzip are unpacked",
+    rb"\xd0\xcf\x11\xe0": gettext_noop(
+        "this is an old or password-locked Office file: save it as DOCX or XLSX"
+    ),
+    rb"\{\\rtf": gettext_noop("RTF is not read: save it as DOCX"),
+    rb"\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*": gettext_noop(
+        "this is a picture: run OCR on it first"
+    ),
+    rb"7z\xbc\xaf|Rar!|BZh\d1AY|\xfd7zXZ|(?s:.{257})ustar[\0 ]": gettext_noop(
+        "only zip and gzip are unpacked"
+    ),
 }
 _BY_SUFFIX = {
     **dict.fromkeys((".conllu", ".conllup", ".cupt", ".conll"), "conllu"),
@@ -68,7 +76,7 @@ def recognise(source: Source) -> str:
     if source.package == "opendocument":
         return "table" if b"opendocument.spreadsheet" in head or source.suffix == ".ods" else "odt"
     if source.package == "slides":
-        raise InputError("slides are not read: save them as PDF", source.name)
+        raise InputError(_("slides are not read: save them as PDF"), source.name)
     if source.package:
         return source.package
     if re.match(rb"\s*%PDF-", head):
@@ -77,16 +85,18 @@ def recognise(source: Source) -> str:
         return "table"
     for signature, cause in _UNREADABLE.items():
         if re.match(signature, head):
-            raise InputError(cause, source.name)
+            raise InputError(_(cause), source.name)
     # Every mark looked for is ASCII, which all encodings spell alike but for padding with zeros.
     text = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip() and len(head) < HEAD_BYTES:
-        raise InputError("this file is empty", source.name)
+        raise InputError(_("this file is empty"), source.name)
     if re.search(_CONLL, text):
         return "conllu"
     if source.suffix in (".pdf", ".docx", ".xlsx", ".zip") and not re.search(r"\w+ \w+ \w", text):
-        raise InputError(f"this is not a {source.suffix} file, or it is damaged", source.name)
+        raise InputError(
+            _("this is not a {suffix} file, or it is damaged", suffix=source.suffix), source.name
+        )
     return _recognise_text(text, source) or _BY_SUFFIX.get(source.suffix) or _prose_format(text)
 
 
@@ -99,7 +109,7 @@ def _recognise_text(text: str, source: Source) -> str | None:
     if re.match(r'\s*(\[\s*)?\{\s*"', text):
         return "jsonl"
     if sum(bool(re.search(r"#\d+->\d+$", line)) for line in content) > len(content) / 2:
-        raise InputError("PALAVRAS output is not read: convert it to CoNLL-U", source.name)
+        raise InputError(_("PALAVRAS output is not read: convert it to CoNLL-U"), source.name)
     if any(_names_text_column(line) for line in content[:1]):
         return "table"
     if _is_vertical(content, marked=any(re.match(r"<(s|doc|text)[ >]", line) for line in lines)):
@@ -107,9 +117,13 @@ def _recognise_text(text: str, source: Source) -> str | None:
     if root and re.search(_HTML, text) and source.suffix not in (".md", ".markdown"):
         return "html"
     if root and (text.lstrip().startswith("<?xml") or source.suffix == ".xml"):
-        raise InputError(f"XML with the root <{root[2]}> is not a corpus format", source.name)
+        raise InputError(
+            _("XML with the root <{root}> is not a corpus format", root=root[2]), source.name
+        )
     if source.suffix not in (".csv", ".tsv") and (mark := _other_separator(content)):
-        cause = f"these look like words and tags separated by “{mark}”: separate them by tabs"
+        cause = _(
+            "these look like words and tags separated by “{mark}”: separate them by tabs", mark=mark
+        )
         raise InputError(cause, source.name)
     words = " ".join(content[:50]).split()
     if words and sum(bool(re.match(r"[^|]+\|.", word)) for word in words) > 0.9 * len(words):

@@ -6,6 +6,7 @@ import polars as pl
 
 from acquisition.readers.sources import Source
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 CHUNK_CHARACTERS = 2**23
 _CONTROLS = r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x{feff}]"
@@ -19,7 +20,10 @@ def numbered_lines(source: Source, code_page: str | None) -> Iterator[pl.DataFra
             rest = stream.readline(CHUNK_CHARACTERS)
             lines = (chunk + rest).removesuffix("\n").split("\n")
             if len(rest) == CHUNK_CHARACTERS:
-                cause = f"a line has over {CHUNK_CHARACTERS:,} characters"
+                cause = _(
+                    "a line has over {chunk_characters:,} characters",
+                    chunk_characters=CHUNK_CHARACTERS,
+                )
                 raise InputError(cause, source.name, first + len(lines) - 1)
             text = pl.Series("text", lines).str.replace_all(_CONTROLS, "")
             text = text.str.strip_chars_end().str.strip_chars_start(" ")

@@ -17,6 +17,7 @@ from acquisition.readers.sources import Source
 from acquisition.readers.tagmaps import with_universal_tags
 from acquisition.readers.vertical_columns import guess_roles
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 # What Moses' own tokeniser writes for the characters that its decoder reserves.
 _ENTITIES = {
@@ -51,7 +52,11 @@ def _blocks(source: Source, options: ReadOptions) -> Iterator[Block]:
         bad = words.filter((factors.list.len() > len(roles)) | (factors.list.first() == ""))
         if bad.height:
             word = "|".join(bad["factors"][0])[:80]
-            cause = f"“{word}” is not a word with {len(roles)} factors: write | as ${{pipe}}"
+            cause = _(
+                "“{word}” is not a word with {count} factors: write | as ${{pipe}}",
+                word=word,
+                count=len(roles),
+            )
             raise InputError(cause, source.name, bad["line"][0])
         block = words.select(
             "line",

@@ -11,6 +11,7 @@ from acquisition.readers.options import ReadOptions, ReadReport
 from acquisition.readers.sources import Source
 from acquisition.readers.tagmaps import with_universal_tags
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 from workspace.xml import Element, iter_xml
 
 _SCHEMA = {
@@ -45,7 +46,9 @@ def _rows(sentence: Element, number: int, name: str) -> list[tuple[object, ...]]
             element.get(key, "").strip() or None for key in ("surface", "lemma", "pos", "syn")
         )
         if not surface and not lemma:
-            raise InputError("this <w> has neither a surface nor a lemma", name, element.sourceline)
+            raise InputError(
+                _("this <w> has neither a surface nor a lemma"), name, element.sourceline
+            )
         mwe = ";".join(marks[str(index)]) if str(index) in marks else None
         rows.append((surface or lemma, lemma, tag, syntax, mwe, number, element.sourceline))
     return rows

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from acquisition.languages import get_language
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 MAX_NOTED_FILES = 10
 
@@ -57,15 +58,24 @@ class ReadReport:
 
     def notes(self) -> list[str]:
         """What someone who sees only the results should still be told."""
-        notes = [f"Left out {error}" for error in self.left_out[:MAX_NOTED_FILES]]
+        notes = [_("Left out {error}", error=error) for error in self.left_out[:MAX_NOTED_FILES]]
         if len(self.left_out) > MAX_NOTED_FILES:
-            notes.append(f"Left out {len(self.left_out) - MAX_NOTED_FILES:,} more files.")
+            notes.append(
+                _("Left out {count:,} more files.", count=len(self.left_out) - MAX_NOTED_FILES)
+            )
         if tags := self.unmapped_tags:
             listed = " ".join(tags[:20]) + (" …" if len(tags) > 20 else "")
-            notes.append(f"These tags have no universal tag, so presets miss their words: {listed}")
+            notes.append(
+                _(
+                    "These tags have no universal tag, so presets miss their words: {listed}",
+                    listed=listed,
+                )
+            )
         if self.other_languages:
             counts = ", ".join(f"{n:,} {name}" for name, n in self.other_languages.most_common())
-            notes.append(f"Left out sentences in another language: {counts}.")
+            notes.append(_("Left out sentences in another language: {counts}.", counts=counts))
         if self.duplicates:
-            notes.append(f"Left out duplicate sentences: {self.duplicates:,}.")
+            notes.append(
+                _("Left out duplicate sentences: {duplicates:,}.", duplicates=self.duplicates)
+            )
         return notes

@@ -11,6 +11,7 @@ from typing import IO, TYPE_CHECKING, Any, BinaryIO, cast
 
 from workspace.errors import InputError
 from workspace.text import DAMAGED_TEXT, encoding_of
+from workspace.wording import gettext as _
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
@@ -51,7 +52,9 @@ class Source:
         data = self.stream.read(MAX_DOCUMENT_BYTES + 1)
         if len(data) > MAX_DOCUMENT_BYTES:
             limit = MAX_DOCUMENT_BYTES // 2**20
-            raise InputError(f"a document may be at most {limit} MB: split it", self.name)
+            raise InputError(
+                _("a document may be at most {limit} MB: split it", limit=limit), self.name
+            )
         return data
 
     @contextmanager
@@ -63,7 +66,7 @@ class Source:
         try:
             yield io.TextIOWrapper(stream, "utf-8" if encoding == "ascii" else encoding)
         except UnicodeDecodeError:
-            raise InputError(DAMAGED_TEXT, self.name) from None
+            raise InputError(_(DAMAGED_TEXT), self.name) from None
 
 
 def list_files(paths: Sequence[Path]) -> list[tuple[Path, str]]:
@@ -76,7 +79,7 @@ def list_files(paths: Sequence[Path]) -> list[tuple[Path, str]]:
         names = {file: file.relative_to(path).as_posix() for file in sorted(path.rglob("*"))}
         found = [(file, name) for file, name in names.items() if file.is_file() and _counts(name)]
         if not found:
-            raise InputError("this folder holds no files", str(path))
+            raise InputError(_("this folder holds no files"), str(path))
         files += found
     return files
 
@@ -113,7 +116,9 @@ class Unpacker:
             if not is_gzip and not is_zip:
                 yield Source(name, stream, head)
             elif depth > MAX_ARCHIVE_DEPTH:
-                raise InputError(f"archives may be nested {MAX_ARCHIVE_DEPTH} deep", name)
+                raise InputError(
+                    _("archives may be nested {most} deep", most=MAX_ARCHIVE_DEPTH), name
+                )
             elif is_gzip:
                 unpacked = _Unpacking(gzip.GzipFile(fileobj=stream), name, self._spend)
                 yield from self.sources(
@@ -132,11 +137,13 @@ class Unpacker:
         try:
             archive = zipfile.ZipFile(source.stream)
         except (zipfile.BadZipFile, NotImplementedError, ValueError):
-            raise InputError("this zip or Office file is damaged", source.name) from None
+            raise InputError(_("this zip or Office file is damaged"), source.name) from None
         members = archive.infolist()
         self.files += len(members)
         if self.files > MAX_ARCHIVE_FILES:
-            raise InputError(f"an archive may hold {MAX_ARCHIVE_FILES:,} files", source.name)
+            raise InputError(
+                _("an archive may hold {most:,} files", most=MAX_ARCHIVE_FILES), source.name
+            )
         self._spend(sum(member.file_size for member in members), source.name)
         names = set(archive.namelist())
         if names & {"[Content_Types].xml", "mimetype"} and (parts := names & set(_PACKAGE_PARTS)):
@@ -147,7 +154,7 @@ class Unpacker:
         self.is_archive = True
         wanted = sorted(name for name in names if not name.endswith("/") and _counts(name))
         if not wanted:
-            raise InputError("this archive holds no files", source.name)
+            raise InputError(_("this archive holds no files"), source.name)
         for member in wanted:
             name = f"{source.name}/{member}"
             try:
@@ -161,7 +168,10 @@ class Unpacker:
         self.bytes += size
         if self.bytes > self.limit:
             raise InputError(
-                f"this unpacks to more than {self.limit // 2**20:,} MB, the limit for its size",
+                _(
+                    "this unpacks to more than {limit:,} MB, the limit for its size",
+                    limit=self.limit // 2**20,
+                ),
                 name,
             )
 
@@ -173,9 +183,9 @@ def open_member(archive: "ZipFile", member: str, name: str) -> BinaryIO:
     try:
         stream = archive.open(member)
     except (BadZipFile, NotImplementedError, OSError, ValueError) as error:
-        raise InputError(f"this cannot be unpacked ({error})", name) from None
+        raise InputError(_("this cannot be unpacked ({error})", error=error), name) from None
     except RuntimeError:
-        raise InputError("this is locked with a password", name) from None
+        raise InputError(_("this is locked with a password"), name) from None
     return cast(BinaryIO, io.BufferedReader(_Unpacking(stream, name)))
 
 
@@ -210,7 +220,7 @@ class _Unpacking(io.RawIOBase):
         try:
             size: int = self.stream.readinto(buffer)
         except (OSError, EOFError, zlib.error, BadZipFile, LZMAError):
-            raise InputError("this archive is damaged or cut short", self.label) from None
+            raise InputError(_("this archive is damaged or cut short"), self.label) from None
         if self.spend:
             self.spend(size, self.label)
         return size

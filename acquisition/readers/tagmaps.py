@@ -11,6 +11,7 @@ import polars as pl
 from acquisition.corpus.tokens import Block
 from acquisition.readers.options import ReadOptions, ReadReport
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 UNIVERSAL_TAGS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
@@ -51,7 +52,12 @@ def check_tags(tags: Mapping[str, str], file: str | None = None) -> dict[str, st
     """A user's own map, with its universal tags in capitals."""
     for tag, upos in tags.items():
         if upos.upper() not in UNIVERSAL_TAGS:
-            cause = f"“{upos}”, given for {tag}, is not one of {' '.join(UNIVERSAL_TAGS)}"
+            cause = _(
+                "“{upos}”, given for {tag}, is not one of {names}",
+                upos=upos,
+                tag=tag,
+                names=" ".join(UNIVERSAL_TAGS),
+            )
             raise InputError(cause, file, field="tags")
     return {tag: upos.upper() for tag, upos in tags.items()}
 

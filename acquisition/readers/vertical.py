@@ -14,6 +14,7 @@ from acquisition.readers.sources import Source
 from acquisition.readers.tagmaps import with_universal_tags
 from acquisition.readers.vertical_columns import LEMPOS_SUFFIX, guess_roles, header_roles
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 PREVIEW_ROWS = 12
 
@@ -70,11 +71,15 @@ class _Layout:
         self.header_line = lines.filter("is_word")["line"][0] if named else 0
         self.roles = list(options.vertical_columns) or named or guess_roles(rows)
         if len(self.roles) > self.width:
-            cause = f"{len(self.roles)} columns were assigned, but the file has {self.width}"
+            cause = _(
+                "{count} columns were assigned, but the file has {width}",
+                count=len(self.roles),
+                width=self.width,
+            )
             raise InputError(cause, name)
         self.roles += ["ignore"] * (self.width - len(self.roles))
         if "word" not in self.roles:
-            raise InputError("no column holds words", name)
+            raise InputError(_("no column holds words"), name)
         report.vertical = report.vertical or VerticalPreview(self.roles, rows[:PREVIEW_ROWS])
         self.marks_sentences = lines["text"].str.contains(r"^</?s(entence)?[\s>]").any()
         self.has_sentence_tags = lines["text"].str.contains(_SENTENCE_TAG).any()
@@ -132,9 +137,13 @@ class _Layout:
         bad = words.filter((count > self.width) | (count < min(self.width, 2)) | (word == ""))
         if bad.height:
             found = len(bad["cells"][0])
-            cause = f"expected {self.width} columns separated by tabs, found {found}"
+            cause = _(
+                "expected {width} columns separated by tabs, found {found}",
+                width=self.width,
+                found=found,
+            )
             raise InputError(
-                "the word is empty" if found == self.width else cause, self.name, bad["line"][0]
+                _("the word is empty") if found == self.width else cause, self.name, bad["line"][0]
             )
 
     def _column(self, index: int, role: str) -> pl.Expr:

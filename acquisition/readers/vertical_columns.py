@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from acquisition.readers.tagmaps import UNIVERSAL_TAGS
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 VERTICAL_ROLES = {
     "word": "Word",
@@ -44,11 +45,15 @@ def check_roles(roles: Sequence[str]) -> list[str]:
     roles = list(map(_role_named, roles))
     used = ["lemma" if role == "lempos" else role for role in roles if role != "ignore"]
     if unknown := [role for role in roles if role not in VERTICAL_ROLES]:
-        cause = f"a column cannot be “{unknown[0]}”; choose from {', '.join(VERTICAL_ROLES)}"
+        cause = _(
+            "a column cannot be “{unknown}”; choose from {names}",
+            unknown=unknown[0],
+            names=", ".join(VERTICAL_ROLES),
+        )
     elif repeated := [role for role in used if used.count(role) > 1]:
-        cause = f"only one column can be the {repeated[0]}"
+        cause = _("only one column can be the {repeated}", repeated=repeated[0])
     elif roles and "word" not in roles:
-        cause = "one column must be the word"
+        cause = _("one column must be the word")
     else:
         return roles
     raise InputError(cause, field="vertical_columns")

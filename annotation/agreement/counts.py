@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -89,7 +90,11 @@ def _stack(keys: Integers, cells: Integers, labels: int) -> tuple[Integers, Inte
     distinct, index = np.unique(keys, return_inverse=True)
     if len(distinct) * labels**2 > MAX_PAIR_CELLS:
         raise InputError(
-            f"{len(distinct):,} pairs of annotators with {labels} labels are too many to compare"
+            _(
+                "{count:,} pairs of annotators with {labels} labels are too many to compare",
+                count=len(distinct),
+                labels=labels,
+            )
         )
     tables = np.zeros((len(distinct), labels, labels), np.int64)
     np.add.at(tables, (index, cells[:, 0], cells[:, 1]), cells[:, 2])

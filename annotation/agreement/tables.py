@@ -12,6 +12,7 @@ from annotation.rules.schemes import MAX_LABELS, numbers
 from workspace.errors import InputError
 from workspace.tables import EXPRESSION_COLUMNS, Row, Table, read_table
 from workspace.tables.reading import column_key
+from workspace.wording import gettext as _
 
 MAX_ANNOTATORS = 2_000
 ID_COLUMNS = ("item id", "id", "no", "number", "#")
@@ -43,10 +44,14 @@ class Judgements:
         """The same judgements under a given list of labels, which must hold all that were used."""
         place = {_label_key(label): n for n, label in enumerate(labels)}
         if len(place) < len(labels):
-            raise InputError("a label is given twice", field="labels")
+            raise InputError(_("a label is given twice"), field="labels")
         for label in self.labels:
             if _label_key(label) not in place:
-                cause = f"the table has the label “{label}”, which is not among {', '.join(labels)}"
+                cause = _(
+                    "the table has the label “{label}”, which is not among {names}",
+                    label=label,
+                    names=", ".join(labels),
+                )
                 raise InputError(cause, field="labels")
         moved = np.array([place[_label_key(label)] for label in self.labels])
         ratings = replace(self.ratings, labels=moved[self.ratings.labels])
@@ -67,7 +72,7 @@ def read_judgements(
     if header is None and table.header and _are_judgements(table):
         table = read_table(source, name, header=False, code_page=code_page)
     if not table.rows:
-        raise InputError("this table has a header and no judgements", table.name)
+        raise InputError(_("this table has a header and no judgements"), table.name)
     if table.header and not columns and table.find(*ANNOTATOR_COLUMNS) is not None:
         return _read_long(table)
     if not table.header and _is_long(table):
@@ -101,7 +106,7 @@ def _read_long(table: Table) -> Judgements:
     cells: dict[tuple[int, int], tuple[str, Row]] = {}
     for row in table.rows:
         if not (row.cells[item] and row.cells[who]):
-            raise table.error("a judgement needs an item and an annotator", row)
+            raise table.error(_("a judgement needs an item and an annotator"), row)
         shown = row.cells[item if text is None else text] or row.cells[item]
         identity = (row.cells[item], "" if rounds is None else row.cells[rounds])
         number = items.setdefault(identity, (len(items), shown, row.line))[0]
@@ -110,9 +115,16 @@ def _read_long(table: Table) -> Judgements:
         cells[number, annotator] = (row.cells[what], row)
     notes = []
     if repeats := len(table.rows) - len(cells):
-        notes.append(f"{repeats:,} row(s) repeat an item and annotator; the last of each counts.")
+        notes.append(
+            _(
+                "{repeats:,} row(s) repeat an item and annotator; the last of each counts.",
+                repeats=repeats,
+            )
+        )
     if (spanned := len({number for _, number in items})) > 1:
-        notes.append(f"The table holds {spanned} rounds, which are counted together.")
+        notes.append(
+            _("The table holds {spanned} rounds, which are counted together.", spanned=spanned)
+        )
     named = [(shown, line) for _, shown, line in items.values()]
     return _number(table, "long", named, [name for _, name in annotators.values()], cells, notes)
 
@@ -123,15 +135,17 @@ def _read_wide(table: Table, names: Sequence[str]) -> Judgements:
     item = table.find(*(name for name in ITEM_COLUMNS if name != "item")) if table.header else None
     if others and (item not in others or column_key(table.columns[item]) in ID_COLUMNS):
         item = max(others, key=lambda column: _wordiness(table, column))
-    notes = [] if table.header else ["The table has no header, so annotators are numbered."]
+    notes = [] if table.header else [_("The table has no header, so annotators are numbered.")]
     if ignored := [table.columns[column] for column in others if column != item]:
-        notes.append(f"Not read as judgements: {', '.join(ignored)}.")
+        notes.append(_("Not read as judgements: {names}.", names=", ".join(ignored)))
     annotators = [
-        table.columns[column] if table.header else f"annotator {number}"
+        table.columns[column] if table.header else _("annotator {number}", number=number)
         for number, column in enumerate(judges, 1)
     ]
     if twice := [name for name, n in Counter(map(str.casefold, annotators)).items() if n > 1]:
-        raise InputError(f"two columns are called “{twice[0]}”: rename one", table.name)
+        raise InputError(
+            _("two columns are called “{twice}”: rename one", twice=twice[0]), table.name
+        )
     items = [(row.cells[item] if item in others else "", row.line) for row in table.rows]
     cells = {
         (number, annotator): (row.cells[column], row)
@@ -170,15 +184,21 @@ def _annotator_columns(table: Table) -> list[int]:
     shared = [column for column in judges if any(uses[label] > 1 for label in few[column])]
     if shared and (odd := [table.columns[column] for column in judges if column not in shared]):
         raise InputError(
-            f"“{odd[0]}” shares no label with the other columns. Name the annotators’ columns, "
-            "or remove this one if it is nobody’s judgements",
+            _(
+                "“{odd}” shares no label with the other columns. Name the annotators’ columns, "
+                "or remove this one if it is nobody’s judgements",
+                odd=odd[0],
+            ),
             table.name,
             field="columns",
         )
     if not judges:
         raise InputError(
-            "no column looks like judgements. Give each annotator a column, with at most "
-            f"{MAX_LABELS} different labels, or name three columns item, annotator and label",
+            _(
+                "no column looks like judgements. Give each annotator a column, with at most "
+                "{most} different labels, or name three columns item, annotator and label",
+                most=MAX_LABELS,
+            ),
             table.name,
         )
     return judges
@@ -193,21 +213,29 @@ def _number(
     notes: list[str],
 ) -> Judgements:
     if len(annotators) > MAX_ANNOTATORS:
-        raise InputError(f"a table may have at most {MAX_ANNOTATORS:,} annotators", table.name)
+        raise InputError(
+            _("a table may have at most {most:,} annotators", most=MAX_ANNOTATORS), table.name
+        )
     written = Counter(text for text, _ in cells.values())
     missing = MISSING - ({"-", "–"} if "+" in written else set())
     spelling: dict[str, str] = {}
-    for text, _ in written.most_common():
+    for text, _count in written.most_common():
         if text.casefold() not in missing:
             spelling.setdefault(_label_key(text), text)
     if not spelling:
-        raise InputError("this table holds no judgements", table.name)
+        raise InputError(_("this table holds no judgements"), table.name)
     if len(spelling) > MAX_LABELS:
         rare = list(spelling.values())[-1]
-        cause = f"there are more than {MAX_LABELS} different labels, such as “{rare}”"
+        cause = _(
+            "there are more than {most} different labels, such as “{rare}”",
+            most=MAX_LABELS,
+            rare=rare,
+        )
         raise table.error(cause, next(row for text, row in cells.values() if text == rare))
     if blanks := sorted(text for text in written if text and text.casefold() in missing):
-        notes.append(f"Read as no judgement: {', '.join(f'“{text}”' for text in blanks)}.")
+        notes.append(
+            _("Read as no judgement: {names}.", names=", ".join(f"“{text}”" for text in blanks))
+        )
     keys = sorted(spelling, key=float if numbers(list(spelling)) else str)
     place = {text: keys.index(key) for text in written if (key := _label_key(text)) in spelling}
     rows = [(*cell, place[text]) for cell, (text, _) in cells.items() if text in place]

@@ -11,6 +11,7 @@ from annotation.kinds.base import ItemKind
 from annotation.models import Campaign, Item
 from annotation.rules.schemes import Answers, Label
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 OCCURRENCE = "occurrence"
 PROMPT = "Is it the expression here?"
@@ -49,5 +50,8 @@ class OccurrenceKind(ItemKind):
     ) -> Answers:
         if label.name.startswith(SENSE) and label not in self.offered(campaign, item):
             names = ", ".join(each.name for each in self.offered(campaign, item))
-            raise InputError(f"This entry has no “{label.name}”. Use {names}.", field="label")
+            raise InputError(
+                _("This entry has no “{name}”. Use {names}.", name=label.name, names=names),
+                field="label",
+            )
         return super().checked_answers(campaign, item, label, answers, complete=complete)

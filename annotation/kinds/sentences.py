@@ -17,6 +17,7 @@ from annotation.spans.agreement import COUNTS, SpanAgreement
 from annotation.spans.answers import as_answers, by_majority, checked_spans, spans_in
 from annotation.spans.span import Span
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 SENTENCE = "sentence"
 PROMPT = "Mark the expressions in this sentence"
@@ -38,7 +39,11 @@ class SentenceKind(ItemKind):
         content = item.content.data
         spans = checked_spans(answers, len(content["words"]), content["categories"])
         if bool(spans) != label.admits:
-            cause = f"The label is “{MARKED.name}” with spans, and “{NONE.name}” without."
+            cause = _(
+                "The label is “{name}” with spans, and “{wanted}” without.",
+                name=MARKED.name,
+                wanted=NONE.name,
+            )
             raise InputError(cause, field="answers")
         return as_answers(spans)
 
@@ -65,7 +70,9 @@ class SentenceKind(ItemKind):
                 campaign, label, [v for v in votes if v.label == label.name]
             )
             if not spans_in(given):
-                raise InputError("The annotators’ spans differ: say which stand.", field="answers")
+                raise InputError(
+                    _("The annotators’ spans differ: say which stand."), field="answers"
+                )
         return self.checked_answers(campaign, item, label, given, complete=True)
 
     def dispute(self, campaign: Campaign, votes: Sequence[Assignment]) -> tuple[int, int] | None:

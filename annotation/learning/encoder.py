@@ -10,6 +10,7 @@ import numpy as np
 
 from workspace.errors import InputError
 from workspace.progress import Progress, unreported
+from workspace.wording import gettext as _
 
 SUGGESTED_ENCODER = "Xenova/all-MiniLM-L6-v2"
 LARGER_ENCODER = "sentence-transformers/all-mpnet-base-v2"
@@ -30,7 +31,7 @@ def encoder_installed() -> bool:
 
 def require_installed() -> None:
     if not encoder_installed():
-        cause = 'An encoder needs an extra: pip install "phrasewright[encoder]"'
+        cause = _('An encoder needs an extra: pip install "phrasewright[encoder]"')
         raise InputError(cause, field="encoder")
 
 
@@ -46,9 +47,15 @@ def _find(name: str, files: Sequence[str]) -> Path:
         for file in files:
             if Path(name, file).is_file():
                 return Path(name, file)
-        raise InputError(f"this folder has no {' or '.join(files)}", name, field="encoder")
+        raise InputError(
+            _("this folder has no {names}", names=" or ".join(files)), name, field="encoder"
+        )
     if not HUB_NAME.fullmatch(name):
-        cause = f"“{name}” is neither a folder nor a model’s name, such as {SUGGESTED_ENCODER}."
+        cause = _(
+            "“{name}” is neither a folder nor a model’s name, such as {suggested_encoder}.",
+            name=name,
+            suggested_encoder=SUGGESTED_ENCODER,
+        )
         raise InputError(cause, field="encoder")
     from huggingface_hub import hf_hub_download
 
@@ -58,7 +65,15 @@ def _find(name: str, files: Sequence[str]) -> Path:
                 return Path(hf_hub_download(name, file, local_files_only=offline))
             except Exception as error:  # the hub's and its HTTP client's errors share no base
                 reason = str(error).partition("\n")[0]
-    raise InputError(f"{files[0]} of “{name}” could not be fetched. {reason}", field="encoder")
+    raise InputError(
+        _(
+            "{files} of “{name}” could not be fetched. {reason}",
+            files=files[0],
+            name=name,
+            reason=reason,
+        ),
+        field="encoder",
+    )
 
 
 class Encoder:
@@ -81,7 +96,7 @@ class Encoder:
             self._opening, self._closing = marks[:-1], marks[-1:]
             self.size: int = self._run(np.array([marks or [0]])).shape[2]
         except Exception as error:  # ONNX Runtime's errors derive from Exception alone
-            cause = f"this is not a text encoder that can be used ({error})"
+            cause = _("this is not a text encoder that can be used ({error})", error=error)
             raise InputError(cause, str(model.parent), field="encoder") from None
 
     def spans(

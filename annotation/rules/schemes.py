@@ -11,6 +11,7 @@ from statistics import fmean
 from typing import Any, NoReturn
 
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 Answers = dict[str, Any]
 
@@ -98,7 +99,10 @@ class Scheme:
         for label in self.labels:
             if label.name.casefold() == name.strip().casefold():
                 return label
-        raise InputError(f"“{name}” is not a label here. Use {_either(self.names)}.", field="label")
+        raise InputError(
+            _("“{name}” is not a label here. Use {names}.", name=name, names=_either(self.names)),
+            field="label",
+        )
 
     def checked_answers(self, label: Label, answers: Answers, *, complete: bool = True) -> Answers:
         """The answers to the questions that this label leads to; any other is an error."""
@@ -110,14 +114,14 @@ class Scheme:
             if value is not None and value != "":
                 given[question.name] = _checked_answer(question, value)
             elif question.required and complete:
-                _refuse(f"The question “{question.name}” needs an answer.", "answers")
+                _refuse(_("The question “{name}” needs an answer.", name=question.name), "answers")
         if label.asks_boundaries and answers.get(BOUNDARIES):
             question = Question(BOUNDARIES, type="text")
             given[BOUNDARIES] = _checked_answer(question, answers[BOUNDARIES])
         del given[LABEL]
         for name, value in answers.items():
             if name not in given and value is not None and value != "":
-                _refuse(f"“{name}” is not asked after these answers.", "answers")
+                _refuse(_("“{name}” is not asked after these answers.", name=name), "answers")
         return given
 
     def relevant(self, label: Label, answers: Answers) -> Answers:
@@ -169,17 +173,22 @@ def checked(scheme: Scheme) -> Scheme:
     """The scheme with a key for every label, or an error that says what is wrong with it."""
     labels = [replace(x, name=x.name.strip(), key=x.key.lower()) for x in scheme.labels]
     if not 2 <= len(labels) <= MAX_LABELS:
-        _refuse(f"A scheme needs between 2 and {MAX_LABELS} labels.", "labels")
+        _refuse(_("A scheme needs between 2 and {most} labels.", most=MAX_LABELS), "labels")
     _check_names([label.name for label in labels], "label", "labels")
     keys = [label.key for label in labels if label.key]
     for key in keys:
         if len(key) != 1 or not key.isalnum() or key in RESERVED_KEYS:
             taken = ", ".join(RESERVED_KEYS)
             _refuse(
-                f"“{key}” cannot be a key. Use a digit, or a letter other than {taken}.", "labels"
+                _(
+                    "“{key}” cannot be a key. Use a digit, or a letter other than {taken}.",
+                    key=key,
+                    taken=taken,
+                ),
+                "labels",
             )
         if keys.count(key) > 1:
-            _refuse(f"Two labels have the key “{key}”.", "labels")
+            _refuse(_("Two labels have the key “{key}”.", key=key), "labels")
     # A label that is a digit is typed as that digit.
     own = {x.name for x in labels if x.name in set("0123456789") and not x.key} - set(keys)
     free = (key for key in FREE_KEYS if key not in keys and key not in own)
@@ -192,23 +201,50 @@ def checked(scheme: Scheme) -> Scheme:
 
 def _check_questions(questions: Sequence[Question], labels: Sequence[str]) -> None:
     if len(questions) > MAX_QUESTIONS:
-        _refuse(f"A scheme can have at most {MAX_QUESTIONS} questions.")
+        _refuse(_("A scheme can have at most {most} questions.", most=MAX_QUESTIONS))
     _check_names([question.name for question in questions], "question", "questions")
     earlier: dict[str, Sequence[Any]] = {LABEL: labels}
     for question in questions:
         name = question.name
         if name in (LABEL, BOUNDARIES):
-            _refuse(f"“{name}” is kept for the scheme’s own use. Rename that question.")
+            _refuse(
+                _("“{name}” is kept for the scheme’s own use. Rename that question.", name=name)
+            )
         if question.type not in QUESTION_TYPES:
-            _refuse(f"The type of “{name}” must be {_either(QUESTION_TYPES)}.")
+            _refuse(
+                _(
+                    "The type of “{name}” must be {question_types}.",
+                    name=name,
+                    question_types=_either(QUESTION_TYPES),
+                )
+            )
         if question.type != "text" and not 2 <= len(question.choices) <= MAX_LABELS:
-            _refuse(f"“{name}” needs between 2 and {MAX_LABELS} possible answers.")
+            _refuse(
+                _(
+                    "“{name}” needs between 2 and {most} possible answers.",
+                    name=name,
+                    most=MAX_LABELS,
+                )
+            )
         _check_names(question.options, "option", "questions")
         for other, wanted in question.when.items():
             if other not in earlier:
-                _refuse(f"“{name}” depends on “{other}”, which is not an earlier choice or scale.")
+                _refuse(
+                    _(
+                        "“{name}” depends on “{other}”, which is not an earlier choice or scale.",
+                        name=name,
+                        other=other,
+                    )
+                )
             if not wanted or any(value not in earlier[other] for value in wanted):
-                _refuse(f"“{name}” must depend on answers of “{other}”: {_either(earlier[other])}.")
+                _refuse(
+                    _(
+                        "“{name}” must depend on answers of “{other}”: {earlier}.",
+                        name=name,
+                        other=other,
+                        earlier=_either(earlier[other]),
+                    )
+                )
         if question.type != "text":
             earlier[name] = question.choices
 
@@ -216,24 +252,41 @@ def _check_questions(questions: Sequence[Question], labels: Sequence[str]) -> No
 def _check_names(names: Sequence[str], what: str, where: str) -> None:
     for name, times in Counter(name.casefold() for name in names).items():
         if not 0 < len(name) <= MAX_NAME:
-            _refuse(f"Each {what} needs a name of at most {MAX_NAME} characters.", where)
+            _refuse(
+                _(
+                    "Each {what} needs a name of at most {most} characters.",
+                    what=what,
+                    most=MAX_NAME,
+                ),
+                where,
+            )
         if times > 1:
-            _refuse(f"The {what} “{name}” is given twice.", where)
+            _refuse(_("The {what} “{name}” is given twice.", what=what, name=name), where)
 
 
 def _checked_answer(question: Question, value: Any) -> Any:
     if question.type == "text":
         if not isinstance(value, str) or len(value) > MAX_TEXT or "\0" in value:
-            _refuse(f"“{question.name}” takes text of up to {MAX_TEXT} characters.", "answers")
+            _refuse(
+                _(
+                    "“{name}” takes text of up to {most} characters.",
+                    name=question.name,
+                    most=MAX_TEXT,
+                ),
+                "answers",
+            )
         return value.strip()
     if isinstance(value, bool) or value not in question.choices:
-        _refuse(f"“{question.name}” takes {_either(question.choices)}.", "answers")
+        _refuse(
+            _("“{name}” takes {choices}.", name=question.name, choices=_either(question.choices)),
+            "answers",
+        )
     return value
 
 
 def _either(choices: Sequence[Any]) -> str:
     *others, last = [f"“{choice}”" for choice in choices]
-    return f"{', '.join(others)} or {last}" if others else last
+    return _("{names} or {last}", names=", ".join(others), last=last) if others else last
 
 
 def _refuse(cause: str, where: str = "questions") -> NoReturn:

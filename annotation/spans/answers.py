@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from annotation.spans.span import Span, as_category
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 SPANS = "spans"
 MAX_SPANS = 200
@@ -35,26 +36,30 @@ def as_answers(spans: Iterable[Span]) -> dict[str, Any]:
 def checked_spans(answers: Mapping[str, Any], length: int, categories: Sequence[str]) -> list[Span]:
     given = answers.get(SPANS, [])
     if answers.keys() - {SPANS} or not isinstance(given, list) or len(given) > MAX_SPANS:
-        _refuse(f"The answer on a sentence is “spans”, a list of up to {MAX_SPANS}.")
+        _refuse(_("The answer on a sentence is “spans”, a list of up to {most}.", most=MAX_SPANS))
     spans: dict[tuple[int, ...], str] = {}
     for each in given:
         words = each.get("words") if isinstance(each, dict) else None
         if not (words and isinstance(words, list)) or not all(
             type(word) is int and 1 <= word <= length for word in words
         ):
-            _refuse(f"A span needs “words”: numbers from 1 to {length}.")
+            _refuse(_("A span needs “words”: numbers from 1 to {length}.", length=length))
         if each.get("category") not in categories:
-            _refuse(f"A span needs a “category”: one of {', '.join(categories)}.")
+            _refuse(_("A span needs a “category”: one of {names}.", names=", ".join(categories)))
         places = tuple(sorted({word - 1 for word in words}))
         if spans.setdefault(places, each["category"]) != each["category"]:
-            _refuse("The same words are marked twice, with different categories.")
+            _refuse(_("The same words are marked twice, with different categories."))
     return [Span(*each) for each in spans.items()]
 
 
 def checked_categories(names: Iterable[str]) -> list[str]:
     categories = list(dict.fromkeys(as_category(name) for name in names if name.strip()))
     if len(categories) > MAX_CATEGORIES or any(len(c) > MAX_CATEGORY_LENGTH for c in categories):
-        cause = f"Give up to {MAX_CATEGORIES} categories of {MAX_CATEGORY_LENGTH} characters."
+        cause = _(
+            "Give up to {most} categories of {longest} characters.",
+            most=MAX_CATEGORIES,
+            longest=MAX_CATEGORY_LENGTH,
+        )
         raise InputError(cause, field="categories")
     return categories or list(PARSEME_CATEGORIES)
 

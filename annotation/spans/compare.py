@@ -6,6 +6,7 @@ from typing import Any
 from annotation.spans.agreement import ParseAgreement, SpanAgreement
 from annotation.spans.cupt import Sentence, side_by_side
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 
 def compare_files(first: Path, second: Path) -> tuple[dict[str, Any], str]:
@@ -16,7 +17,13 @@ def compare_files(first: Path, second: Path) -> tuple[dict[str, Any], str]:
             spans.add(one.spans, other.spans, one.column("UPOS"))
         _add_parses(parse, one, other)
     if not spans.sentences and not parse.sentences:
-        raise InputError(f"no sentence is annotated or parsed in both {first} and {second}")
+        raise InputError(
+            _(
+                "no sentence is annotated or parsed in both {first} and {second}",
+                first=first,
+                second=second,
+            )
+        )
     figures: dict[str, Any] = {}
     lines = []
     if spans.sentences:

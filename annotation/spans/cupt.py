@@ -11,6 +11,7 @@ from acquisition.readers.sources import Source, Unpacker
 from annotation.spans.span import OUTSIDE, UNREAD, Span, codes_of, spans_of
 from workspace.errors import InputError
 from workspace.text import decode, normalise
+from workspace.wording import gettext as _
 
 MWE = "PARSEME:MWE"
 CONLLU = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -57,7 +58,7 @@ def lines_of(source: Source) -> Iterator[str]:
     try:
         yield from text
     except UnicodeDecodeError:
-        raise InputError("this is not UTF-8 text; save the file as UTF-8", source.name) from None
+        raise InputError(_("this is not UTF-8 text; save the file as UTF-8"), source.name) from None
     text.detach()
 
 
@@ -68,7 +69,7 @@ def read_cupt(path: Path) -> Iterator[Sentence]:
             found = True
             yield sentence
     if not found:
-        raise InputError("this file holds no sentences", path.name)
+        raise InputError(_("this file holds no sentences"), path.name)
 
 
 def parse(lines: Iterable[str], name: str) -> Iterator[Sentence]:
@@ -86,7 +87,11 @@ def parse(lines: Iterable[str], name: str) -> Iterator[Sentence]:
         if ends_with_tab and fields[len(cells) :] == (MWE,):
             cells.append(UNREAD)
         if len(cells) != len(fields):
-            cause = f"expected {len(fields)} columns separated by tabs, found {len(cells)}"
+            cause = _(
+                "expected {count} columns separated by tabs, found {found}",
+                count=len(fields),
+                found=len(cells),
+            )
             raise InputError(cause, name, number)
         if sentence.rows and cells[0].partition("-")[0] == "1":
             yield _with_spans(sentence, tokens, name)
@@ -96,7 +101,11 @@ def parse(lines: Iterable[str], name: str) -> Iterator[Sentence]:
             sentence.rows.append(cells)
             sentence.lines.append(number)
         elif not (other := _NOT_A_WORD.fullmatch(cells[0])):
-            cause = f"this word has ID {cells[0][:40]} where {len(sentence.rows) + 1} was expected"
+            cause = _(
+                "this word has ID {cells} where {count} was expected",
+                cells=cells[0][:40],
+                count=len(sentence.rows) + 1,
+            )
             raise InputError(cause, name, number)
         elif other[1] and MWE in fields and cells[fields.index(MWE)] not in (OUTSIDE, UNREAD):
             tokens.append((range(int(other[1]) - 1, int(other[2])), cells[fields.index(MWE)]))
@@ -176,14 +185,25 @@ def side_by_side(first: Path, second: Path) -> Iterator[tuple[Sentence, Sentence
         if one is None or other is None:
             short, long = (first, second) if one is None else (second, first)
             raise InputError(
-                f"this ends after {number:,} sentences; {long.name} goes on", str(short)
+                _(
+                    "this ends after {number:,} sentences; {name} goes on",
+                    number=number,
+                    name=long.name,
+                ),
+                str(short),
             )
         ours, theirs = one.column("FORM"), other.column("FORM")
         if ours != theirs:
             for at, (a, b) in enumerate(zip_longest(ours, theirs, fillvalue="")):
                 if normalise(a) != normalise(b):
-                    a, b = (f"“{w[:40]}”" if w else "the end of the sentence" for w in (a, b))
+                    a, b = (f"“{w[:40]}”" if w else _("the end of the sentence") for w in (a, b))
                     line = one.lines[min(at, len(ours) - 1)]
-                    cause = f"the words differ: {b} here, {a} on line {line} of {first.name}"
+                    cause = _(
+                        "the words differ: {b} here, {a} on line {line} of {name}",
+                        b=b,
+                        a=a,
+                        line=line,
+                        name=first.name,
+                    )
                     raise InputError(cause, str(second), other.lines[min(at, len(theirs) - 1)])
         yield one, other

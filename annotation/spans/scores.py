@@ -9,6 +9,7 @@ from typing import Any
 from annotation.spans.cupt import MWE, Sentence, read_cupt, side_by_side
 from annotation.spans.span import Span
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 Words = tuple[int, ...]
 
@@ -79,7 +80,9 @@ def score_files(gold: Path, system: Path, train: Sequence[Path] = ()) -> dict[st
     for wanted, found in side_by_side(gold, system):
         for sentence, path in ((wanted, gold), (found, system)):
             if MWE not in sentence.fields:
-                raise InputError(f"this is not a cupt file: it has no {MWE} column", str(path))
+                raise InputError(
+                    _("this is not a cupt file: it has no {mwe} column", mwe=MWE), str(path)
+                )
         if wanted.spans is None:
             unread += 1
             continue
@@ -91,7 +94,9 @@ def score_files(gold: Path, system: Path, train: Sequence[Path] = ()) -> dict[st
         if train:
             _split(pair, parts, lambda s, at=wanted: "seen" if _lemmas(at, s) in seen else "unseen")
     if not sentences:
-        raise InputError(f"no sentence is annotated: the {MWE} column holds only _", str(gold))
+        raise InputError(
+            _("no sentence is annotated: the {mwe} column holds only _", mwe=MWE), str(gold)
+        )
     return {
         **whole.figures(),
         **{name: part.figures() for name, part in parts.items()},

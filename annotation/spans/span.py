@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 OUTSIDE = "*"
 UNREAD = "_"
@@ -39,7 +40,10 @@ def spans_of(cells: Sequence[str]) -> list[Span] | None:
             continue
         for code in cell.split(";"):
             if not (parts := _CODE.fullmatch(code)):
-                cause = f"PARSEME:MWE is “{cell[:40]}”; expected *, _ or codes such as 1:VID;2"
+                cause = _(
+                    "PARSEME:MWE is “{cell}”; expected *, _ or codes such as 1:VID;2",
+                    cell=cell[:40],
+                )
                 raise InputError(cause, line=word)
             words.setdefault(int(parts[1]), {})[word] = None
             if parts[2]:

@@ -4,6 +4,8 @@ import io
 import re
 import zipfile
 
+from django.utils.translation import gettext as _
+
 from workspace.errors import ConflictError
 
 _CODE = re.compile(r">>>|::=|^\s*[+|#]|^\s*(def|class|import|print|raise)\b.*[:)]$", re.MULTILINE)
@@ -14,7 +16,9 @@ def reference_archive() -> bytes:
     try:
         from pydoc_data.topics import topics
     except ImportError:
-        cause = "This Python was installed without its documentation, which the sample is made of."
+        cause = _(
+            "This Python was installed without its documentation, which the sample is made of."
+        )
         raise ConflictError(cause) from None
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:

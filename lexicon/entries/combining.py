@@ -7,6 +7,7 @@ from lexicon.entries.reading import frame_text
 from lexicon.entries.shape import Entry, Frequency, Sense, Variant, copy_of, encode
 from lexicon.entries.validation import distinct, one_line
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 T = TypeVar("T")
 
@@ -92,7 +93,9 @@ def _counts(pairs: list[tuple[str, int]], combine: Callable[[list[int]], int]) -
 def split(entry: Entry, sense_ids: Collection[str]) -> tuple[Entry, Entry]:
     """The entry without these senses, and a homograph that has them and their examples."""
     if unknown := set(sense_ids) - {sense.id for sense in entry.senses}:
-        raise InputError(f"The entry has no sense {min(unknown)}.", field="senses")
+        raise InputError(
+            _("The entry has no sense {unknown}.", unknown=min(unknown)), field="senses"
+        )
     stays, leaves = copy_of(entry), copy_of(entry)
     stays.senses = [sense for sense in stays.senses if sense.id not in sense_ids]
     leaves.senses = [sense for sense in leaves.senses if sense.id in sense_ids]

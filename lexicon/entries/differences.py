@@ -10,14 +10,16 @@ from msgspec.structs import asdict
 from lexicon.entries import shape
 from lexicon.entries.reading import frame_text
 from lexicon.entries.shape import STATUSES, Entry, Sense, copy_of
+from workspace.wording import gettext as _
+from workspace.wording import gettext_noop
 
 LABELS = {
-    "pos": "Part of speech",
-    "merged_ids": "Merged entries",
-    "aliases": "Other keys",
-    "links": "Wordnet links",
-    "count": "Occurrences",
-    "source_id": "Id in its source",
+    "pos": gettext_noop("Part of speech"),
+    "merged_ids": gettext_noop("Merged entries"),
+    "aliases": gettext_noop("Other keys"),
+    "links": gettext_noop("Wordnet links"),
+    "count": gettext_noop("Occurrences"),
+    "source_id": gettext_noop("Id in its source"),
 }
 Path = tuple[str, ...]
 
@@ -59,7 +61,7 @@ def differences(before: Entry | None, after: Entry | None) -> list[Difference]:
         if old.get(path) != new.get(path)
     ]
     if before and after and _order(before, after) != _order(after, before):
-        found.append(Difference("Order of senses", *(_text(e.senses) for e in (before, after))))
+        found.append(Difference(_("Order of senses"), *(_text(e.senses) for e in (before, after))))
     return [each for each in found if each.before != each.after]
 
 
@@ -82,7 +84,7 @@ def choices(base: Entry, mine: Entry, theirs: Entry) -> list[Choice]:
 
 def resolved(base: Entry, mine: Entry, theirs: Entry, keep_mine: Collection[str]) -> Entry:
     """Their entry, with my version of the named parts."""
-    _, own, other = _comparable(base, mine, theirs)
+    _base, own, other = _comparable(base, mine, theirs)
     entry = copy_of(theirs)
     senses = {sense.id: sense for sense in entry.senses}
     for path in own | other:
@@ -133,11 +135,11 @@ def _parts(entry: Entry, whole: Collection[str] = ()) -> dict[Path, Any]:
 def _label(path: Path, versions: list[Entry]) -> str:
     if path[0] == "fields":
         return path[1]
-    name = LABELS.get(path[-1], path[-1].replace("_", " ").capitalize())
+    name = _(LABELS.get(path[-1], path[-1].replace("_", " ").capitalize()))
     if path[0] != "senses":
         return name
     number = next(n for e in versions for n, sense in enumerate(e.senses, 1) if sense.id == path[1])
-    return f"Sense {number}" + (f": {name.lower()}" if len(path) > 2 else "")
+    return _("Sense {number}", number=number) + (f": {name.lower()}" if len(path) > 2 else "")
 
 
 def _details(text: str, *details: object) -> str:
@@ -157,16 +159,18 @@ def _text(value: Any, path: Path = ()) -> str:
             return "\n".join(f"{name}: {_text(each)}" for name, each in value.items())
         case Sense():
             said = (_text(each) for name, each in asdict(value).items() if name != "id")
-            return "; ".join(filter(None, said)) or "(empty sense)"
+            return "; ".join(filter(None, said)) or _("(empty sense)")
         case shape.Example():
-            return _details(value.text, value.source, value.sense and f"sense {value.sense[-4:]}")
+            return _details(
+                value.text, value.source, value.sense and _("sense {sense}", sense=value.sense[-4:])
+            )
         case shape.Component():
-            flags = ("open slot" * value.slot, "inflects" * value.inflects)
+            flags = (_("open slot") * value.slot, "inflects" * value.inflects)
             return _details(value.form, value.lemma, value.pos, *flags)
         case shape.Translation():
             return _details(f"{value.language}: {value.text}", value.status, value.source)
         case shape.Flexibility():
-            return _details(f"gap of up to {value.gap}", "any order" * value.reorders)
+            return _details(_("gap of up to {gap}", gap=value.gap), _("any order") * value.reorders)
         case shape.Admission():
             return _details(
                 f"{value.campaign}: {value.label}", _text(value.votes).replace("\n", ", ")

@@ -20,6 +20,7 @@ from lexicon.entries.shape import (
     new_id,
 )
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 T = TypeVar("T")
 
@@ -44,13 +45,16 @@ def statuses_named(names: Iterable[str]) -> list[str]:
     for name in named:
         if name and name != "all" and name not in STATUSES:
             choices = ", ".join([*STATUSES, "all"])
-            raise InputError(f"“{name}” is not a status. Choose from: {choices}.", field="status")
+            raise InputError(
+                _("“{name}” is not a status. Choose from: {choices}.", name=name, choices=choices),
+                field="status",
+            )
     return [status for status in STATUSES if status in named or "all" in named] or ["approved"]
 
 
 def explained(error: Exception) -> str:
     """A complaint of msgspec's, with the place first."""
-    cause, _, place = str(error).partition(" - at `$")
+    cause, _at, place = str(error).partition(" - at `$")
     place = place.strip(".`")
     return f"{place}: {cause}" if place else cause
 
@@ -71,11 +75,16 @@ def cleaned(entry: Entry) -> Entry:
         raise InputError(explained(error)) from None
     entry.headword = one_line(entry.headword)
     if not entry.headword:
-        raise InputError("An entry needs a headword.", field="headword")
+        raise InputError(_("An entry needs a headword."), field="headword")
     entry.id = entry.id or new_id("e")
     for entry_id in (entry.id, *entry.merged_ids, *(each.target for each in entry.relations)):
         if not ENTRY_ID.fullmatch(entry_id):
-            raise InputError(f"“{entry_id}” is not an entry's id: e and 12 hexadecimal digits.")
+            raise InputError(
+                _(
+                    "“{entry_id}” is not an entry's id: e and 12 hexadecimal digits.",
+                    entry_id=entry_id,
+                )
+            )
     entry.pos, entry.type, entry.subtype = map(one_line, (entry.pos, entry.type, entry.subtype))
     entry.key = one_line(entry.key)
     entry.aliases = distinct(a for a in map(one_line, entry.aliases) if a and a != entry.key)
@@ -87,7 +96,7 @@ def cleaned(entry: Entry) -> Entry:
         _clean_sense(sense)
     sense_ids = {sense.id for sense in entry.senses}
     if len(sense_ids) < len(entry.senses):
-        raise InputError("Two senses have the same id.", field="senses")
+        raise InputError(_("Two senses have the same id."), field="senses")
     entry.examples = _clean_examples(entry.examples, sense_ids)
     picked = {example.text for example in entry.examples}
     suggested = _clean_examples(entry.suggested_examples, sense_ids)
@@ -110,7 +119,9 @@ def _filled(fields: dict[str, str]) -> dict[str, str]:
 def _clean_sense(sense: Sense) -> None:
     sense.id = sense.id or new_id("s")
     if not SENSE_ID.fullmatch(sense.id):
-        raise InputError(f"“{sense.id}” is not a sense's id. Leave it empty for a new sense.")
+        raise InputError(
+            _("“{id}” is not a sense's id. Leave it empty for a new sense.", id=sense.id)
+        )
     sense.definition = sense.definition.strip()
     sense.domain, sense.register = one_line(sense.domain), one_line(sense.register)
     sense.paraphrases = distinct(filter(None, map(one_line, sense.paraphrases)))
@@ -123,7 +134,10 @@ def _clean_sense(sense: Sense) -> None:
         translation.language = primary.lower() + dash + rest
         if translation.text and not LANGUAGE_TAG.fullmatch(translation.language):
             raise InputError(
-                f"The translation “{translation.text}” needs a language code such as fr or pt-BR.",
+                _(
+                    "The translation “{text}” needs a language code such as fr or pt-BR.",
+                    text=translation.text,
+                ),
                 field="senses",
             )
     written = (translation for translation in sense.translations if translation.text)
@@ -139,8 +153,12 @@ def _clean_examples(examples: list[Example], sense_ids: set[str]) -> list[Exampl
         for start, end in example.spans:
             if not reached <= start < end <= len(example.text):
                 raise InputError(
-                    f"The highlight [{start}, {end}] overlaps another or lies outside "
-                    f"“{example.text}”.",
+                    _(
+                        "The highlight [{start}, {end}] overlaps another or lies outside “{text}”.",
+                        start=start,
+                        end=end,
+                        text=example.text,
+                    ),
                     field="examples",
                 )
             reached = end

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 
 @dataclass(frozen=True)
@@ -179,11 +180,17 @@ FORMATS = {
 
 def format_named(name: str) -> Format:
     if name not in FORMATS:
-        raise InputError(f"There is no format “{name}”. Choose from: {', '.join(FORMATS)}.")
+        raise InputError(
+            _(
+                "There is no format “{name}”. Choose from: {names}.",
+                name=name,
+                names=", ".join(FORMATS),
+            )
+        )
     return FORMATS[name]
 
 
 def loaded(function: str) -> Callable[..., Any]:
     """A format's `writer` or `reader`."""
-    module, _, name = function.partition(".")
+    module, _dot, name = function.partition(".")
     return getattr(importlib.import_module(f"{__name__}.{module}"), name)

@@ -12,6 +12,7 @@ from lexicon.formats import format_named
 from lexicon.formats.reading import read_lexicon
 from lexicon.formats.writing import Lexicon, write
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 WITHOUT_LANGUAGE = {"csv", "xlsx"}
 
@@ -31,7 +32,7 @@ def convert(
     contents = read_lexicon(path, language=language)
     header, notes = contents.header, contents.notes
     if not header.language and to not in WITHOUT_LANGUAGE:
-        notes.append("The file names no language, so it is written as “und”: give --language.")
+        notes.append(_("The file names no language, so it is written as “und”: give --language."))
     header.title = header.title or contents.source
     entries = [
         entry
@@ -40,10 +41,20 @@ def convert(
     ]
     if left_out := len(contents.entries) - len(entries):
         notes.append(
-            f"Left out {left_out:,} of {len(contents.entries):,} entries by status or type."
+            _(
+                "Left out {left_out:,} of {count:,} entries by status or type.",
+                left_out=left_out,
+                count=len(contents.entries),
+            )
         )
     if not entries and format_named(to).needs_entries:
-        raise InputError(f"{format_named(to).title} needs at least one entry. {' '.join(notes)}")
+        raise InputError(
+            _(
+                "{title} needs at least one entry. {names}",
+                title=format_named(to).title,
+                names=" ".join(notes),
+            )
+        )
     profile = get_language(header.language or None)
     analyse(entries, profile)
     entries.sort(key=lambda entry: (sort_key(entry.headword, profile), entry.id))

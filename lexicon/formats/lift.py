@@ -20,6 +20,7 @@ from lexicon.entries.typology import PARTS_OF_SPEECH, universal_pos
 from lexicon.formats.markup import DECLARATION, Xml, example_of, filled, marked, tag, text_of
 from lexicon.formats.reading import Contents
 from lexicon.formats.writing import Lexicon
+from workspace.wording import gettext as _
 from workspace.xml import Element, iter_xml
 
 RELATION_NAMES: dict[RelationType, str] = {
@@ -145,8 +146,12 @@ def read(path: Path, contents: Contents) -> None:
     contents.choose_language(list(languages))
     if left_out:
         contents.notes.append(
-            f"Entries that are deleted or have no form in {contents.header.language} "
-            f"are left out: {left_out:,}."
+            _(
+                "Entries that are deleted or have no form in {language} are left out: "
+                "{left_out:,}.",
+                language=contents.header.language,
+                left_out=left_out,
+            )
         )
 
 

@@ -12,6 +12,7 @@ from lexicon.formats.reading import MAX_ENTRIES, Contents
 from lexicon.formats.writing import Lexicon
 from workspace import text
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 FORMAT = "phrasewright-lexicon"
 
@@ -36,7 +37,7 @@ def write(lexicon: Lexicon) -> Iterator[bytes]:
 def read(path: Path, contents: Contents) -> None:
     file = _parse(text.decode(path.read_bytes(), contents.name).encode(), contents.name)
     if len(file.entries) > MAX_ENTRIES:
-        raise InputError(f"a file may hold {MAX_ENTRIES:,} entries", contents.name)
+        raise InputError(_("a file may hold {most:,} entries", most=MAX_ENTRIES), contents.name)
     contents.choose_language([file.language])
     described = {name: getattr(file, name) for name in Header.__struct_fields__}
     contents.header = msgspec.structs.replace(
@@ -48,10 +49,15 @@ def read(path: Path, contents: Contents) -> None:
         try:
             entry = cleaned(decode(raw))
         except (msgspec.DecodeError, InputError) as error:
-            raise InputError(f"entry {number}: {explained(error)}", contents.name) from None
+            raise InputError(
+                _("entry {number}: {error}", number=number, error=explained(error)), contents.name
+            ) from None
         for used in (entry.id, *(sense.id for sense in entry.senses)):
             if used in seen:
-                raise InputError(f"entry {number}: the id {used} is used twice", contents.name)
+                raise InputError(
+                    _("entry {number}: the id {used} is used twice", number=number, used=used),
+                    contents.name,
+                )
             seen.add(used)
         contents.entries.append(entry)
 
@@ -60,9 +66,9 @@ def _parse(data: bytes, name: str) -> _File:
     try:
         return msgspec.json.decode(data, type=_File)
     except msgspec.ValidationError as error:
-        cause = f"this is not a lexicon in Phrasewright's JSON ({explained(error)})"
+        cause = _("this is not a lexicon in Phrasewright's JSON ({error})", error=explained(error))
         raise InputError(cause, name) from None
     except (msgspec.DecodeError, RecursionError) as error:
-        cause, _, offset = str(error).partition(" (byte ")
+        cause, _at, offset = str(error).partition(" (byte ")
         line = data.count(b"\n", 0, int(offset[:-1])) + 1 if offset else None
         raise InputError(cause, name, line) from None

@@ -24,6 +24,7 @@ from lexicon.entries.shape import (
 from lexicon.entries.validation import cleaned, one_line
 from lexicon.formats import FORMATS, loaded
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 MAX_FILE_BYTES = 512 * 2**20
 MAX_ENTRIES = 1_000_000
@@ -56,8 +57,11 @@ class Contents:
             self.header.language = languages[0] if languages else ""
         elif languages and not any(map(self.is_main, languages)):
             raise InputError(
-                f"this file's entries are in {', '.join(dict.fromkeys(languages))}, "
-                f"and the lexicon is in {self.header.language}",
+                _(
+                    "this file's entries are in {names}, and the lexicon is in {language}",
+                    names=", ".join(dict.fromkeys(languages)),
+                    language=self.header.language,
+                ),
                 self.name,
             )
 
@@ -72,13 +76,19 @@ class Contents:
         first, first_line = self._read.setdefault(entry.id, (entry, line))
         if first.headword != entry.headword:
             raise InputError(
-                f"“{entry.headword}” has the id {source_id}, which “{first.headword}” has on "
-                f"line {first_line}: give each entry its own id, or none",
+                _(
+                    "“{headword}” has the id {source_id}, which “{other}” has on line "
+                    "{first_line}: give each entry its own id, or none",
+                    headword=entry.headword,
+                    source_id=source_id,
+                    other=first.headword,
+                    first_line=first_line,
+                ),
                 self.name,
                 line,
             )
         if len(self._read) > MAX_ENTRIES:
-            raise InputError(f"a file may hold {MAX_ENTRIES:,} entries", self.name)
+            raise InputError(_("a file may hold {most:,} entries", most=MAX_ENTRIES), self.name)
         self._ids[source_id] = entry.id
         self._name_senses(entry, first)
         if first is not entry:
@@ -120,7 +130,7 @@ class Contents:
                 raise InputError(error.cause, self.name, line) from None
         self._read.clear()
         if not self.entries and not self.lossless:
-            raise InputError("there are no entries in this file", self.name)
+            raise InputError(_("there are no entries in this file"), self.name)
 
 
 def read_lexicon(
@@ -145,9 +155,13 @@ def unpacked(path: Path, name: str) -> Iterator[Path]:
             try:
                 path.write_bytes(gzip.GzipFile(fileobj=stream).read(MAX_FILE_BYTES + 1))
             except (OSError, EOFError, zlib.error) as error:
-                raise InputError(f"this gzip file is damaged ({error})", name) from None
+                raise InputError(
+                    _("this gzip file is damaged ({error})", error=error), name
+                ) from None
         if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"a lexicon file may be {MAX_FILE_BYTES // 2**20} MB long", name)
+            raise InputError(
+                _("a lexicon file may be {most} MB long", most=MAX_FILE_BYTES // 2**20), name
+            )
         yield path
 
 
@@ -177,5 +191,7 @@ def _recognise(path: Path, name: str) -> str:
     first = next(iter_xml(path, name, ["*"]))
     root = local_name(first.getroottree().getroot())
     if root not in _ROOTS:
-        raise InputError(f"<{root}> does not begin TBX, TEI Lex-0, LIFT or WN-LMF", name)
+        raise InputError(
+            _("<{root}> does not begin TBX, TEI Lex-0, LIFT or WN-LMF", root=root), name
+        )
     return _ROOTS[root]

@@ -32,6 +32,7 @@ from workspace.errors import InputError
 from workspace.tables import Row, Table, read_table
 from workspace.tables.lists import expression_column
 from workspace.tables.reading import column_key
+from workspace.wording import gettext as _
 
 _COUNT = re.compile("[0-9]{0,15}")
 _CHOICES = {
@@ -48,7 +49,9 @@ def read(path: Path, contents: Contents) -> None:
         table = read_table(path, contents.name, known=languages, code_page=code_page)
     layout = _Layout(table, contents)
     contents.states_status = "status" in layout.columns
-    contents.notes += [f"Line {row.line} is not an entry and is left out." for row in table.skipped]
+    contents.notes += [
+        _("Line {line} is not an entry and is left out.", line=row.line) for row in table.skipped
+    ]
     for row in table.rows:
         # A spreadsheet may have written the id 7 as 7.0.
         contents.add(layout.entry(row), layout.cell(row, "id").removesuffix(".0"), row.line)
@@ -120,8 +123,11 @@ class _Layout:
                 return index
         if self.table.header and self.table.width > 1:
             raise InputError(
-                "no column is called “headword”, or named after the lexicon's language; "
-                f"there are: {', '.join(self.table.columns[:20])}",
+                _(
+                    "no column is called “headword”, or named after the lexicon's language; "
+                    "there are: {names}",
+                    names=", ".join(self.table.columns[:20]),
+                ),
                 self.table.name,
             )
         return expression_column(self.table)
@@ -133,7 +139,15 @@ class _Layout:
         cell = self.cell(row, name)
         if cell and column_key(cell) not in _CHOICES[name]:
             choices = ", ".join(_CHOICES[name])
-            raise self.table.error(f"the {name} “{cell}” is not one of: {choices}", row)
+            raise self.table.error(
+                _(
+                    "the {name} “{cell}” is not one of: {choices}",
+                    name=name,
+                    cell=cell,
+                    choices=choices,
+                ),
+                row,
+            )
         return _CHOICES[name][column_key(cell)] if cell else default
 
     def entry(self, row: Row) -> Entry:

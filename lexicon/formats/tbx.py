@@ -13,6 +13,7 @@ from lexicon.entries.typology import PARTS_OF_SPEECH, universal_pos
 from lexicon.formats.markup import DECLARATION, XML_LANG, Xml, filled, opening, tag, text_of
 from lexicon.formats.reading import Contents
 from lexicon.formats.writing import Lexicon
+from workspace.wording import gettext as _
 from workspace.xml import Element, iter_xml, local_name
 
 FREQUENCY_NOTE = "Frequency in "
@@ -117,8 +118,13 @@ def read(path: Path, contents: Contents) -> None:
     contents.choose_language(list(languages))
     if lacking:
         contents.notes.append(
-            f"Concepts with no term in {contents.header.language} are left out: "
-            f"{len(lacking):,}, the first on line {lacking[0]}."
+            _(
+                "Concepts with no term in {language} are left out: {count:,}, the first on line "
+                "{lacking}.",
+                language=contents.header.language,
+                count=len(lacking),
+                lacking=lacking[0],
+            )
         )
 
 
@@ -199,6 +205,6 @@ def _read_concept(
         examples=[_context(context) for context in _typed(head, "context")],
         note="\n".join(note for note in notes if not note.startswith(FREQUENCY_NOTE)),
     )
-    entry_id, _, sense_id = head.get("id", "").partition(".")
+    entry_id, _dot, sense_id = head.get("id", "").partition(".")
     contents.add(entry, entry_id if sense_id == sense.id != "" else "", concept.sourceline)
     return True

@@ -40,6 +40,7 @@ from lexicon.formats.markup import (
 )
 from lexicon.formats.reading import Contents
 from lexicon.formats.writing import Lexicon
+from workspace.wording import gettext as _
 from workspace.xml import Element, iter_xml
 
 CROSS_REFERENCES: dict[RelationType, str] = {
@@ -194,7 +195,10 @@ def read(path: Path, contents: Contents) -> None:
     contents.choose_language(list(languages))
     if left_out:
         contents.notes.append(
-            f"Entries in another language or with no written form are left out: {left_out:,}."
+            _(
+                "Entries in another language or with no written form are left out: {left_out:,}.",
+                left_out=left_out,
+            )
         )
 
 

@@ -12,6 +12,7 @@ from lexicon.formats.markup import DECLARATION, Xml, escaped, filled, tag
 from lexicon.formats.reading import Contents
 from lexicon.formats.writing import Lexicon
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 from workspace.xml import iter_xml
 
 DOCTYPE = (
@@ -49,7 +50,7 @@ def write(lexicon: Lexicon) -> Iterator[str]:
     # Senses linked to one interlingual concept are synonyms, and share a synset.
     shared: set[str] = set()
     for entry in lexicon.entries():
-        for sense, _ in senses_with_examples(entry):
+        for sense, _examples in senses_with_examples(entry):
             if (ili := _ili(sense)) not in shared:
                 shared.update(filter(None, [ili]))
                 yield _synset(entry, sense) + "\n"
@@ -121,18 +122,23 @@ def load_wordnets(path: Path, name: str) -> list[Any]:
     import wn.lmf
 
     # wn reports no line for a fault and would expand entities, so the safe parser goes first.
-    for _ in iter_xml(path, name, ["LexicalEntry", "Synset"]):
+    for _element in iter_xml(path, name, ["LexicalEntry", "Synset"]):
         pass
     try:
         lexicons = wn.lmf.load(path, progress_handler=None)["lexicons"]
     except wn.lmf.LMFError as error:
-        cause = f"this is not WN-LMF, which must be UTF-8 and begin with two fixed lines ({error})"
+        cause = _(
+            "this is not WN-LMF, which must be UTF-8 and begin with two fixed lines ({error})",
+            error=error,
+        )
         raise InputError(cause, name) from None
     except (AssertionError, KeyError, ValueError):
-        raise InputError("this WN-LMF file lacks a required element or attribute", name) from None
+        raise InputError(
+            _("this WN-LMF file lacks a required element or attribute"), name
+        ) from None
     if whole := [lexicon for lexicon in lexicons if not lexicon.get("extends")]:
         return whole
-    raise InputError("this file holds no wordnet, or only an extension of one", name)
+    raise InputError(_("this file holds no wordnet, or only an extension of one"), name)
 
 
 def definition_of(synset: Any) -> str:
@@ -154,7 +160,9 @@ def read(path: Path, contents: Contents) -> None:
             for each in wordnet.get("entries", ()):
                 contents.add(_read_entry(each, synsets, name), each["id"], None)
         else:
-            contents.notes.append(f"“{wordnet['label']}” is in another language and is left out.")
+            contents.notes.append(
+                _("“{label}” is in another language and is left out.", label=wordnet["label"])
+            )
 
 
 def _meta(element: Any, name: str) -> str:

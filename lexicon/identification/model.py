@@ -23,6 +23,7 @@ from lexicon.identification.text import Text
 from lexicon.identification.vectors import Vectors
 from workspace.errors import InputError
 from workspace.progress import Progress, unreported
+from workspace.wording import gettext as _
 
 STRETCHES = 10
 FOLDS = 5
@@ -81,10 +82,12 @@ class Model:
         progress: Progress = unreported,
     ) -> None:
         if not any(annotations.values()):
-            raise InputError("no expression is marked in the text to learn from")
+            raise InputError(_("no expression is marked in the text to learn from"))
         text = Text(corpus, np.array(sorted(annotations)))
         if text.lengths.sum() > MAX_TRAINING_WORDS:
-            raise InputError(f"the text to learn from may have {MAX_TRAINING_WORDS:,} words")
+            raise InputError(
+                _("the text to learn from may have {most:,} words", most=MAX_TRAINING_WORDS)
+            )
         self.layers, self.lister = layers & corpus.layers, lister
         self.vectors = Vectors(encoder) if encoder else None
         self.verb_stems = verb_stems(text)

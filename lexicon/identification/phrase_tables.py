@@ -12,6 +12,7 @@ from annotation.spans.cupt import lines_of, sources_of
 from lexicon.identification.identifier import Identifier
 from workspace.errors import InputError
 from workspace.files import scratch_folder
+from workspace.wording import gettext as _
 
 SEPARATOR = " ||| "
 # Moses takes the logarithm of a score, so these stand for 0 and 1.
@@ -28,7 +29,9 @@ def flag_pairs(path: Path, identifier: Identifier, analyser: str | None = None) 
             for number, line in batch:
                 fields = line.rstrip("\r\n").lstrip("\ufeff").split(SEPARATOR)
                 if len(fields) < 3 or not fields[0].strip():
-                    raise InputError("expected source ||| target ||| scores", source.name, number)
+                    raise InputError(
+                        _("expected source ||| target ||| scores"), source.name, number
+                    )
                 pairs.append(fields)
             holding = _holding(list({fields[0]: None for fields in pairs}), identifier, analyser)
             for fields in pairs:

@@ -11,6 +11,7 @@ from lexicon.identification.relaxation import Constraints, Labels, relax
 from lexicon.identification.senses import FITTING_FILLER, Reading
 from lexicon.identification.text import Text
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 RIVALRY = -1.0
 # Among a batch of a million words, WordNet's expressions have a few thousand.
@@ -124,7 +125,7 @@ def _rivals(text: Text, matches: Matches, eligible: np.ndarray) -> tuple[np.ndar
     words, owners = matches.words[wanted], np.arange(len(matches)).repeat(matches.sizes)[wanted]
     order, sizes = group([(words, text.size)], at_least=2)
     if (sizes * (sizes - 1) // 2).sum() > MAX_RIVALRIES:
-        raise InputError("too many matches overlap: does this text repeat the same few words?")
+        raise InputError(_("too many matches overlap: does this text repeat the same few words?"))
     words, owners = words[order], owners[order]
     pairs, rows = [np.zeros(0, np.int64)], np.arange(len(words))
     for distance in range(1, len(words)):

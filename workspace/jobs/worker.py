@@ -20,6 +20,7 @@ from django.conf import settings
 from django.db import DatabaseError, close_old_connections, connection
 from django.db.models import F
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from workspace.deleting import purges_resume
 from workspace.files import remove, remove_abandoned
@@ -94,10 +95,10 @@ def jobs_recover() -> None:
 def _hand_on(job: Job) -> None:
     held = Job.objects.filter(pk=job.pk, state=job.state, worker_number=job.worker_number)
     if job.interruptions + 1 >= MAX_INTERRUPTIONS:
-        reason = (
-            f"The worker stopped {MAX_INTERRUPTIONS} times on this job. "
+        reason = _(
+            "The worker stopped %(count)s times on this job. "
             "The server may lack memory or disk space, or have lost its database."
-        )
+        ) % {"count": MAX_INTERRUPTIONS}
         if held.exists():
             job_abandon(job, Job.State.FAILED, reason)
     elif held.update(worker_number=None, interruptions=F("interruptions") + 1):

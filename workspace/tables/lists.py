@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from workspace.errors import InputError
 from workspace.tables.reading import Table, read_table
+from workspace.wording import gettext as _
 
 # Most telling first.
 EXPRESSION_COLUMNS = (
@@ -53,7 +54,9 @@ def expressions_in(table: Table, column: int) -> list[ListedExpression]:
     cells = [(row.line, row.cells[column]) for row in table.rows]
     cells = [(line, text) for line, text in cells if text and not _COMMENT.match(text)]
     if not cells:
-        raise InputError(f"there are no expressions in “{table.columns[column]}”", table.name)
+        raise InputError(
+            _("there are no expressions in “{columns}”", columns=table.columns[column]), table.name
+        )
     if not any(" " in text for _, text in cells):
         cells = [(line, re.sub(r"(?<=[^_])_(?=[^_])", " ", text)) for line, text in cells]
     return [ListedExpression(line, " ".join(text.split())) for line, text in cells]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from workspace.errors import InputError
 from workspace.tables.rows import MAX_CELLS, MAX_COLUMNS, MAX_TABLE_BYTES, Row, read_rows
+from workspace.wording import gettext as _
 
 _HEADER_SEARCH_ROWS = 20
 _NUMBER = re.compile(r"[-+]?\d[\d., ]*([eE][-+]?\d+)?%?")
@@ -39,7 +40,9 @@ class Table:
         keys = [column_key(column) for column in self.columns]
         for key in map(column_key, names):
             if keys.count(key) > 1:
-                raise InputError(f"two columns are called “{key}”: rename one", self.name)
+                raise InputError(
+                    _("two columns are called “{key}”: rename one", key=key), self.name
+                )
             if key in keys:
                 return keys.index(key)
         return None
@@ -48,7 +51,10 @@ class Table:
         index = self.find(*names)
         if index is None:
             found = ", ".join(self.columns[:20])
-            raise InputError(f"no column is called “{names[0]}”; there are: {found}", self.name)
+            raise InputError(
+                _("no column is called “{names}”; there are: {found}", names=names[0], found=found),
+                self.name,
+            )
         return index
 
     def error(self, cause: str, row: Row) -> InputError:
@@ -81,7 +87,7 @@ def read_table(
 
     rows = read_rows(source, name, is_known, sheet, code_page)
     if not rows:
-        raise InputError("this file is empty", name)
+        raise InputError(_("this file is empty"), name)
     start, has_header = _find_start(rows, is_known, header)
     skipped, body = rows[:start], rows[start + has_header :]
     if has_header and body and _is_units(body[0], body[1:100]):
@@ -168,11 +174,22 @@ def _is_total(row: Row) -> bool:
 def _check_width(header: Row | None, body: list[Row], name: str) -> int:
     width = max(len(row.cells) for row in ([header, *body] if header else body))
     if width > MAX_COLUMNS or width * len(body) > MAX_CELLS:
-        raise InputError(f"a table may have {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells", name)
+        raise InputError(
+            _(
+                "a table may have {most:,} columns and {cells:,} cells",
+                most=MAX_COLUMNS,
+                cells=MAX_CELLS,
+            ),
+            name,
+        )
     if header and (wider := [row for row in body if len(row.cells) > len(header.cells)]):
         raise InputError(
-            f"this row has {len(wider[0].cells)} cells and the header {len(header.cells)}: "
-            "name the last column, or put quotes around a cell that holds the separator",
+            _(
+                "this row has {count} cells and the header {named}: name the last column, or "
+                "put quotes around a cell that holds the separator",
+                count=len(wider[0].cells),
+                named=len(header.cells),
+            ),
             name,
             wider[0].line,
         )

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from workspace.errors import InputError
 from workspace.tables.formulas import unguard
 from workspace.text import decode, normalise
+from workspace.wording import gettext as _
 
 MAX_TABLE_BYTES = 256 * 2**20
 MAX_UNPACKED_BYTES = 2**30
@@ -44,7 +45,7 @@ def read_rows(
 ) -> list[Row]:
     """Rows that hold something, with cells trimmed and trailing empty cells dropped."""
     if len(data) > MAX_TABLE_BYTES:
-        raise InputError(f"a table may be at most {MAX_TABLE_BYTES // 2**20} MB", name)
+        raise InputError(_("a table may be at most {most} MB", most=MAX_TABLE_BYTES // 2**20), name)
     if data.startswith(_WORKBOOK_SIGNATURES):
         return _workbook_rows(data, name, is_known, sheet)
     text = _CODE_FENCE.sub("", decode(data, name, code_page))
@@ -80,9 +81,11 @@ def _split(text: str, separator: str, name: str, quoted: bool) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         if "field limit" in str(error):
-            cause = f"a cell is longer than {MAX_CELL_CHARACTERS:,} characters"
+            cause = _("a cell is longer than {most:,} characters", most=MAX_CELL_CHARACTERS)
         else:
-            cause = 'a cell opens with " and does not end with one: close it, and double any inside'
+            cause = _(
+                'a cell opens with " and does not end with one: close it, and double any inside'
+            )
         raise InputError(cause, name, line) from None
 
 
@@ -130,7 +133,14 @@ def _workbook_rows(
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         titles = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if wanted is not None and wanted not in workbook.sheet_names:
-            raise InputError(f"there is no sheet “{wanted}”, only {', '.join(titles)}", name)
+            raise InputError(
+                _(
+                    "there is no sheet “{wanted}”, only {names}",
+                    wanted=wanted,
+                    names=", ".join(titles),
+                ),
+                name,
+            )
         for title in titles if wanted is None else [wanted]:
             sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
             values = sheet.to_python(skip_empty_area=False)
@@ -141,7 +151,9 @@ def _workbook_rows(
                 return rows
             fullest = max(fullest, rows, key=len)
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"this is not a readable XLSX or ODS workbook ({error})", name) from None
+        raise InputError(
+            _("this is not a readable XLSX or ODS workbook ({error})", error=error), name
+        ) from None
     return fullest
 
 
@@ -149,7 +161,9 @@ def _check_package(data: bytes, name: str) -> None:
     """Refuse what calamine would fill the memory with: it holds a sheet as one full rectangle."""
     with zipfile.ZipFile(io.BytesIO(data)) as package:
         if sum(part.file_size for part in package.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"a workbook may unpack to {MAX_UNPACKED_BYTES // 2**20} MB", name)
+            raise InputError(
+                _("a workbook may unpack to {most} MB", most=MAX_UNPACKED_BYTES // 2**20), name
+            )
         for part in package.namelist():
             if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", part):
                 continue
@@ -159,8 +173,12 @@ def _check_package(data: bytes, name: str) -> None:
             width = max(map(_column_number, letters), default=0)
             if width > MAX_COLUMNS or width * max(map(int, lines), default=0) > MAX_CELLS:
                 raise InputError(
-                    f"a sheet may span {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells: "
-                    "look for a stray value far from the table",
+                    _(
+                        "a sheet may span {most:,} columns and {cells:,} cells: look for a stray "
+                        "value far from the table",
+                        most=MAX_COLUMNS,
+                        cells=MAX_CELLS,
+                    ),
                     name,
                 )
 

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from workspace.errors import InputError
 from workspace.tables.formulas import guard
+from workspace.wording import gettext as _
 
 Cell: TypeAlias = str | int | float | None
 Sheet: TypeAlias = tuple[str, Sequence[str], Iterable[Sequence[Cell]]]
@@ -82,9 +83,12 @@ def _not_markup(text: str) -> str:
 def _check_fits(number: int, row: Sequence[Cell]) -> None:
     """XlsxWriter would silently drop what Excel cannot hold."""
     if number >= MAX_SHEET_ROWS:
-        raise InputError(f"Excel holds at most {MAX_SHEET_ROWS:,} rows: choose CSV")
+        raise InputError(_("Excel holds at most {most:,} rows: choose CSV", most=MAX_SHEET_ROWS))
     if any(isinstance(cell, str) and len(cell) > MAX_SHEET_CELL_CHARACTERS for cell in row):
         raise InputError(
-            f"row {number + 1} has a cell longer than Excel's "
-            f"{MAX_SHEET_CELL_CHARACTERS:,} characters: choose CSV"
+            _(
+                "row {number} has a cell longer than Excel's {most:,} characters: choose CSV",
+                number=number + 1,
+                most=MAX_SHEET_CELL_CHARACTERS,
+            )
         )

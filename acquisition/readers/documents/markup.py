@@ -10,6 +10,7 @@ from acquisition.readers.options import ReadOptions
 from acquisition.readers.sources import Source
 from workspace.errors import InputError
 from workspace.text import decode, normalise
+from workspace.wording import gettext as _
 from workspace.xml import MAX_DEPTH, Element
 
 _NOT_PROSE = (
@@ -68,7 +69,10 @@ def html_paragraphs(html: str, name: str) -> list[str]:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(html.encode(), parser)
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
-        cause = f"this page is nested over {MAX_DEPTH} levels deep, or has 10 MB in one element"
+        cause = _(
+            "this page is nested over {most} levels deep, or has 10 MB in one element",
+            most=MAX_DEPTH,
+        )
         raise InputError(cause, name)
     if root is None:
         return []

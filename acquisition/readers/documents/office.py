@@ -9,6 +9,7 @@ from acquisition.readers.documents.layout import unwrap, wrap_width
 from acquisition.readers.options import ReadOptions
 from acquisition.readers.sources import Source, open_member
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 from workspace.xml import Element, iter_xml, local_name
 
 _WORD_PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
@@ -34,7 +35,7 @@ def read_odt(source: Source, options: ReadOptions) -> Iterator[Document]:
 
 def _elements(source: Source, parts: tuple[str, ...], tags: list[str]) -> Iterator[Element]:
     if source.package is None:
-        raise InputError("this is not a DOCX or ODT file", source.name)
+        raise InputError(_("this is not a DOCX or ODT file"), source.name)
     with zipfile.ZipFile(io.BytesIO(source.read())) as package:
         for part in parts:
             if part in package.namelist():

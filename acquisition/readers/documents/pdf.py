@@ -12,6 +12,7 @@ from acquisition.readers.documents.layout import paragraphs_of
 from acquisition.readers.options import ReadOptions
 from acquisition.readers.sources import Source
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 MAX_PAGES = 20_000
 
@@ -26,15 +27,17 @@ def read_pdf(source: Source, options: ReadOptions) -> Iterator[Document]:
     try:
         with _pdfium_lock, closing(pdfium.PdfDocument(data)) as pdf:
             if len(pdf) > MAX_PAGES:
-                raise InputError(f"a PDF may have {MAX_PAGES:,} pages: split it", source.name)
+                raise InputError(
+                    _("a PDF may have {most:,} pages: split it", most=MAX_PAGES), source.name
+                )
             pages = [_page_text(page) for page in pdf]
     except pdfium.PdfiumError as error:
         locked = error.err_code == pdfium.raw.FPDF_ERR_PASSWORD
-        cause = "this PDF is locked with a password" if locked else "this PDF is damaged"
+        cause = _("this PDF is locked with a password") if locked else _("this PDF is damaged")
         raise InputError(cause, source.name) from None
     paragraphs = paragraphs_of(pages)
     if not any(character.isalpha() for paragraph in paragraphs for character in paragraph):
-        cause = "this PDF holds no text, only pictures such as scans: run OCR on it first"
+        cause = _("this PDF holds no text, only pictures such as scans: run OCR on it first")
         raise InputError(cause, source.name)
     yield Document(source.name, paragraphs)
 

@@ -13,6 +13,7 @@ from acquisition.readers.sources import Source
 from workspace.errors import InputError
 from workspace.tables import Row, Table, read_table
 from workspace.text import decode
+from workspace.wording import gettext as _
 
 _HTML_LEFT_IN = re.compile(
     r"</(p|b|i|a|em|strong|div|span|li)>|<br ?/?>|&(amp|lt|gt|quot|nbsp|#\d+);"
@@ -44,13 +45,15 @@ def _records(text: str, name: str) -> Iterator[tuple[int, dict[str, object]]]:
             try:
                 record, position = decoder.raw_decode(text, position)
             except json.JSONDecodeError as error:
-                raise InputError(f"this is not valid JSON: {error.msg}", name, line) from None
+                raise InputError(
+                    _("this is not valid JSON: {msg}", msg=error.msg), name, line
+                ) from None
             except (RecursionError, ValueError):
                 raise InputError(
-                    "this JSON is nested too deeply or too large", name, line
+                    _("this JSON is nested too deeply or too large"), name, line
                 ) from None
             if not isinstance(record, dict):
-                raise InputError('expected an object such as {"text": "…"}', name, line)
+                raise InputError(_('expected an object such as {"text": "…"}'), name, line)
             yield line, record
         line += text.count("\n", start, position)
 
@@ -82,10 +85,13 @@ def _text_column(table: Table) -> int:
     sizes = [
         _running_words([row.cells[n] for row in table.rows[:1000]]) for n in range(table.width)
     ]
-    *_, second, first = sorted([0, 0, *sizes])
+    *_smaller, second, first = sorted([0, 0, *sizes])
     if first <= 2 * second or not first:
         columns = ", ".join(table.columns[:20])
-        raise InputError(f"name the column that holds the text; there are: {columns}", table.name)
+        raise InputError(
+            _("name the column that holds the text; there are: {columns}", columns=columns),
+            table.name,
+        )
     return sizes.index(first)
 
 

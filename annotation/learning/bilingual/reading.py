@@ -21,6 +21,7 @@ from acquisition.readers.sources import Unpacker
 from annotation.learning.interface import File
 from workspace.errors import InputError
 from workspace.text import decode, normalise
+from workspace.wording import gettext as _
 from workspace.xml import Element, iter_xml, local_name
 
 MAX_PAIRS = 200_000
@@ -53,7 +54,7 @@ def read_parallel(
         annotated = [bool(_CONLLU_ROW.search(text[:100_000])) for text in texts]
         if any(annotated):
             if not all(annotated):
-                raise InputError("give both sides as CoNLL-U, or both as a sentence a line")
+                raise InputError(_("give both sides as CoNLL-U, or both as a sentence a line"))
             corpora = _index_conllu(files, texts, languages, folder)
             every = np.arange(corpora[0].sentence_count)
             return Pair(corpora[0], corpora[1], _links(files, link_lines, corpora, every, None), 0)
@@ -64,11 +65,17 @@ def read_parallel(
     for lines, name in zip(segments, names, strict=True):
         for number, text in enumerate(lines, 1):
             if len(text) > MAX_SEGMENT_CHARACTERS:
-                cause = f"segment {number} has over {MAX_SEGMENT_CHARACTERS:,} characters"
-                raise InputError(f"{cause}: align the texts sentence by sentence", name)
+                cause = _(
+                    "segment {number} has over {most:,} characters",
+                    number=number,
+                    most=MAX_SEGMENT_CHARACTERS,
+                )
+                raise InputError(
+                    _("{cause}: align the texts sentence by sentence", cause=cause), name
+                )
     kept = np.flatnonzero([all(pair) for pair in zip(*segments, strict=True)])
     if not len(kept):
-        raise InputError("no sentence here has a translation", names[0])
+        raise InputError(_("no sentence here has a translation"), names[0])
     corpora = []
     for side, given, lines in zip(SIDES, languages, segments, strict=True):
         language = _known(given, lines[:2_000])
@@ -84,12 +91,14 @@ def _bytes(file: File) -> bytes:
 
     size = file.path.stat().st_size
     if size > MAX_FILE_BYTES:
-        raise InputError(f"a side may be at most {MAX_FILE_BYTES // 2**20} MB", file.name)
+        raise InputError(
+            _("a side may be at most {most} MB", most=MAX_FILE_BYTES // 2**20), file.name
+        )
     with file.path.open("rb") as stream:
         members = Unpacker(size, refuse).sources(stream, file.name)
         data = [member.read() for member in islice(members, 2)]
     if len(data) != 1:
-        raise InputError("expected one file, which may be compressed", file.name)
+        raise InputError(_("expected one file, which may be compressed"), file.name)
     return data[0]
 
 
@@ -108,11 +117,20 @@ def _known(language: Language, sample: Sequence[str]) -> Language:
 def _check_counts(counts: Sequence[int], names: Sequence[str], what: str) -> None:
     if counts[0] != counts[1]:
         raise InputError(
-            f"{names[0]} has {counts[0]:,} {what} and {names[1]} has {counts[1]:,}: "
-            "the two must match one for one"
+            _(
+                "{names} has {counts:,} {what} and {other} has {other_count:,}: the two must match "
+                "one for one",
+                names=names[0],
+                counts=counts[0],
+                what=what,
+                other=names[1],
+                other_count=counts[1],
+            )
         )
     if counts[0] > MAX_PAIRS:
-        raise InputError(f"a parallel corpus may have at most {MAX_PAIRS:,} pairs", names[0])
+        raise InputError(
+            _("a parallel corpus may have at most {most:,} pairs", most=MAX_PAIRS), names[0]
+        )
 
 
 def _index_conllu(
@@ -123,7 +141,9 @@ def _index_conllu(
     ours, theirs = (_SENTENCE_ID.findall(text) for text in texts)
     if ours != theirs and sorted(ours) == sorted(theirs):
         first = next(a for a, b in zip(ours, theirs, strict=True) if a != b)
-        raise InputError(f"the sentences are in another order, from sent_id {first} on", names[1])
+        raise InputError(
+            _("the sentences are in another order, from sent_id {first} on", first=first), names[1]
+        )
     corpora = []
     for side, given, text in zip(SIDES, languages, texts, strict=True):
         language = _known(given, re.findall(r"^\d+\t([^\t]*)", text[:500_000], re.MULTILINE))
@@ -138,7 +158,7 @@ def _read_tmx(
 ) -> tuple[list[list[str]], list[Language]]:
     data = _bytes(file)
     if b"<tmx" not in data[:5_000].replace(b"\0", b""):
-        raise InputError("this is not TMX, so give the file of its translations too", file.name)
+        raise InputError(_("this is not TMX, so give the file of its translations too"), file.name)
     units: list[dict[str, str]] = []
     declared = ""
     for element in iter_xml(data, file.name, ["header", "tu"]):
@@ -159,13 +179,19 @@ def _read_tmx(
             bases = {tag.partition("-")[0] for tag in free}
             first = declared if declared in free else next(iter(free), "")
             if chosen and len(bases) > 1:
-                raise InputError(f"choose the target language: {', '.join(free)}", file.name)
+                raise InputError(
+                    _("choose the target language: {names}", names=", ".join(free)), file.name
+                )
             language = get_language(first.partition("-")[0] or None)
         alike = [tag for tag in free if tag.partition("-")[0] == language.base]
         regional = [tag for tag in alike if tag == _tag(language.code) != language.base]
         chosen.append(regional or alike)
         if not alike:
-            cause = f"there is no {language.name} side here; the languages are: {', '.join(tags)}"
+            cause = _(
+                "there is no {name} side here; the languages are: {names}",
+                name=language.name,
+                names=", ".join(tags),
+            )
             raise InputError(cause, file.name)
     segments = [[next((u[t] for t in side if t in u), "") for u in units] for side in chosen]
     return segments, [
@@ -216,18 +242,35 @@ def _links(
     name, total = files["alignments"].name, total or len(kept)
     # The last pairs may have no links, and so no lines; but not most of them.
     if not 0.9 * total - 1 <= len(lines) <= total:
-        raise InputError(f"there are {len(lines):,} lines for {total:,} sentence pairs", name)
+        raise InputError(
+            _(
+                "there are {count:,} lines for {total:,} sentence pairs",
+                count=len(lines),
+                total=total,
+            ),
+            name,
+        )
     (starts, lengths), (others, other_lengths) = (c.extent(np.arange(len(kept))) for c in corpora)
     links = []
     for sentence, number in enumerate(kept[kept < len(lines)].tolist()):
         for text in lines[number].split():
             link = _LINK.fullmatch(text)
             if not link:
-                raise InputError(f"“{text[:40]}” is not a link such as 0-2", name, number + 1)
+                raise InputError(
+                    _("“{text}” is not a link such as 0-2", text=text[:40]), name, number + 1
+                )
             i, j = int(link[1]), int(link[2])
             if i >= lengths[sentence] or j >= other_lengths[sentence]:
-                sizes = f"{lengths[sentence]} and {other_lengths[sentence]} words"
-                cause = f"{text} lies outside a pair of {sizes}; links count from 0, source first"
+                sizes = _(
+                    "{lengths} and {other_lengths} words",
+                    lengths=lengths[sentence],
+                    other_lengths=other_lengths[sentence],
+                )
+                cause = _(
+                    "{text} lies outside a pair of {sizes}; links count from 0, source first",
+                    text=text,
+                    sizes=sizes,
+                )
                 raise InputError(cause, name, number + 1)
             links.append((starts[sentence] + i, others[sentence] + j))
     return np.unique(np.array(links, np.int64).reshape(-1, 2), axis=0)

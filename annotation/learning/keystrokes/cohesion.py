@@ -12,6 +12,7 @@ from acquisition.corpus.index import Corpus
 from annotation.learning.interface import Findings, Materials, Subject, Suggestion
 from annotation.learning.occurrences import find_occurrences, share_read
 from workspace.progress import Progress
+from workspace.wording import gettext as _
 
 COLUMNS = ("cohesion", "pause_contrast")
 CLASSES = ("start", "middle", "end", "outside")
@@ -62,10 +63,19 @@ def suggest(folder: Path, subject: Subject) -> list[Suggestion]:
     row: dict[str, Any] = (
         rows.row(0, named=True) if rows.height else {"occurrences": 0, "typists": 0}
     )
-    seen = f"occurrences: {row['occurrences']}, typists: {row['typists']}"
+    seen = _(
+        "occurrences: {occurrences}, typists: {typists}",
+        occurrences=row["occurrences"],
+        typists=row["typists"],
+    )
     if row.get("cohesion") is None:
-        return [Suggestion("pause", "Too little data", note=seen)]
-    note = f"{row['low']:.2f} to {row['high']:.2f}; above 0 is faster than expected; {seen}"
+        return [Suggestion("pause", _("Too little data"), note=seen)]
+    note = _(
+        "{low:.2f} to {high:.2f}; above 0 is faster than expected; {seen}",
+        low=row["low"],
+        high=row["high"],
+        seen=seen,
+    )
     return [
         Suggestion("pause", "Cohesion", row["cohesion"], note=note),
         *(
@@ -103,7 +113,7 @@ def robust_z(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
 def surprises(words: pl.DataFrame) -> pl.Series:
     """How much longer each pause is than its typist takes before a word that predictable."""
     z = np.full(words.height, np.nan)
-    for _, own in words.with_row_index().drop_nulls("pause").group_by("typist"):
+    for _typist, own in words.with_row_index().drop_nulls("pause").group_by("typist"):
         if own.height >= MIN_TYPIST_PAUSES:
             line = np.column_stack([np.ones(own.height), -np.log(own["p"].to_numpy())])
             logs = np.log(own["pause"].to_numpy())

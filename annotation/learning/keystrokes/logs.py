@@ -12,6 +12,7 @@ from acquisition.languages import Language
 from workspace.errors import InputError
 from workspace.tables import read_table
 from workspace.text import decode
+from workspace.wording import gettext as _
 from workspace.xml import Element, iter_xml, local_name
 
 MAX_LOG_BYTES = 64 * 2**20
@@ -56,10 +57,12 @@ class Recording:
     def add(self, event: Event, name: str, line: int | None) -> None:
         if event.press is not None:
             if event.press < self.latest:
-                raise InputError("time runs backwards here", name, line)
+                raise InputError(_("time runs backwards here"), name, line)
             self.latest = event.press
         if len(self.events) >= MAX_EVENTS:
-            raise InputError(f"a recording may have at most {MAX_EVENTS:,} events", name, line)
+            raise InputError(
+                _("a recording may have at most {most:,} events", most=MAX_EVENTS), name, line
+            )
         self.events.append(event)
 
 
@@ -68,14 +71,14 @@ def read_log(data: bytes, name: str, language: Language) -> list[Recording]:
         try:
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_LOG_BYTES + 1)
         except (OSError, EOFError, zlib.error):
-            raise InputError("this compressed file is damaged", name) from None
+            raise InputError(_("this compressed file is damaged"), name) from None
     if len(data) > MAX_LOG_BYTES:
-        raise InputError(f"a log may be at most {MAX_LOG_BYTES // 2**20} MB", name)
+        raise InputError(_("a log may be at most {most} MB", most=MAX_LOG_BYTES // 2**20), name)
     is_xml = data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
     recordings = [_read_idfx(data, name)] if is_xml else _read_rows(data, name, language)
     events = (event for each in recordings for event in each.events)
     if not any(event.action == Action.TYPE and event.text.strip() for event in events):
-        raise InputError("there are no keystrokes in this file", name)
+        raise InputError(_("there are no keystrokes in this file"), name)
     return recordings
 
 
@@ -110,7 +113,9 @@ def _idfx_event(element: Element, name: str) -> Event | None:
     def number(field: str) -> int:
         text = fields.get(field, "").strip()
         if not (text.isdecimal() and len(text) < 19):
-            raise InputError(f"this event’s {field} is not a number", name, element.sourceline)
+            raise InputError(
+                _("this event’s {field} is not a number", field=field), name, element.sourceline
+            )
         return int(text)
 
     match element.get("type"):
@@ -147,11 +152,13 @@ def _read_rows(data: bytes, name: str, language: Language) -> list[Recording]:
         who, position = row.cells[typist].casefold(), "" if place is None else row.cells[place]
         time = re.sub(r"\D", "", time) if grouped else time
         if not _TIME.fullmatch(time):
-            raise table.error(f"“{time}” is not a time in milliseconds", row)
+            raise table.error(_("“{time}” is not a time in milliseconds", time=time), row)
         if not who:
-            raise table.error("the typist is missing", row)
+            raise table.error(_("the typist is missing"), row)
         if position and not (position.isdecimal() and len(position) < 10):
-            raise table.error(f"“{position}” is not a position in the text", row)
+            raise table.error(
+                _("“{position}” is not a position in the text", position=position), row
+            )
         pressed = row.cells[key]
         value = pressed if len(pressed) == 1 else ""
         at = int(position) if position else None

@@ -13,6 +13,7 @@ from sklearn.metrics import f1_score
 
 from annotation.learning.linear import logistic
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 MIN_EXAMPLES = 20
 MAX_EXAMPLES = 50_000
@@ -57,11 +58,19 @@ class Classifier:
 
 def check_labels(labels: Sequence[str], name: str) -> None:
     if not MIN_EXAMPLES <= len(labels) <= MAX_EXAMPLES:
-        cause = f"training takes {MIN_EXAMPLES} to {MAX_EXAMPLES:,} labelled examples"
-        raise InputError(f"{cause}, and there are {len(labels):,}", name)
+        cause = _(
+            "training takes {min_examples} to {most:,} labelled examples",
+            min_examples=MIN_EXAMPLES,
+            most=MAX_EXAMPLES,
+        )
+        raise InputError(
+            _("{cause}, and there are {count:,}", cause=cause, count=len(labels)), name
+        )
     if not 2 <= len(set(labels)) <= MAX_LABELS:
-        cause = f"training takes 2 to {MAX_LABELS} different labels"
-        raise InputError(f"{cause}, and there are {len(set(labels)):,}", name)
+        cause = _("training takes 2 to {most} different labels", most=MAX_LABELS)
+        raise InputError(
+            _("{cause}, and there are {count:,}", cause=cause, count=len(set(labels))), name
+        )
 
 
 def one_spelling(labels: Sequence[str], known: Sequence[str] = ()) -> np.ndarray:

@@ -7,6 +7,7 @@ from scipy.optimize import minimize
 
 from annotation.learning.encoder import unit
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 Compose = Callable[[np.ndarray], np.ndarray]
 
@@ -60,8 +61,12 @@ def compositionality(name: str, x: np.ndarray, u: np.ndarray, v: np.ndarray) -> 
         return cosine(x, made)
     if len(usable) < MIN_TO_FIT:
         raise InputError(
-            f"This composition is trained on at least {MIN_TO_FIT} expressions that have vectors, "
-            f"and there are {len(usable)}. Use Add.",
+            _(
+                "This composition is trained on at least {min_to_fit} expressions that have "
+                "vectors, and there are {count}. Use Add.",
+                min_to_fit=MIN_TO_FIT,
+                count=len(usable),
+            ),
             field="composition",
         )
     pairs, shuffled = np.hstack([u, v]), np.random.default_rng(0).permutation(usable)

@@ -20,6 +20,7 @@ from annotation.learning.meaning.vectors import Space, common_words
 from annotation.learning.occurrences import find_occurrences, keys_for, word_codes
 from workspace.errors import InputError
 from workspace.progress import Progress, stage
+from workspace.wording import gettext as _
 
 COLUMN = "compositionality"
 MIN_OCCURRENCES = 20
@@ -47,7 +48,7 @@ def study(materials: Materials, folder: Path, progress: Progress) -> Findings:
     language, name = materials.language, materials.options.get("composition")
     assert candidates is not None
     if name == "paraphrase" and not (encoder and language.base in LINKERS):
-        raise InputError("Paraphrase needs an encoder and English.", field="composition")
+        raise InputError(_("Paraphrase needs an encoder and English."), field="composition")
     keyed = candidates.with_columns(language.fold_column(pl.col("expression")))
     listed = keyed.unique("expression", keep="first", maintain_order=True)
     expressions = listed["expression"]
@@ -62,7 +63,7 @@ def study(materials: Materials, folder: Path, progress: Progress) -> Findings:
         batches = _by_corpus(space, keys, listed)
         common, vectors = space.words, space.vectors(space.counts)
     else:
-        raise InputError("Compositionality needs a corpus to train vectors on, or an encoder.")
+        raise InputError(_("Compositionality needs a corpus to train vectors on, or an encoder."))
     if keys:
         words = Neighbours(keys.text(common).to_list(), vectors, commonest_tags(keys, common))
         words.save(folder / "words")
@@ -73,8 +74,11 @@ def study(materials: Materials, folder: Path, progress: Progress) -> Findings:
         progress(0.1 + 0.4 * sum(len(p[0]) for p in parts) / min(len(expressions), MAX_SCORED))
     if not parts:
         raise InputError(
-            f"No candidate of several words occurs {MIN_OCCURRENCES} times, which its vector "
-            "needs. Use a larger corpus or an encoder."
+            _(
+                "No candidate of several words occurs {min_occurrences} times, which its vector "
+                "needs. Use a larger corpus or an encoder.",
+                min_occurrences=MIN_OCCURRENCES,
+            )
         )
     rows, x, u, v, by_word = map(np.concatenate, zip(*parts, strict=True))
     # An encoder's phrase is nearly the sum of its words whatever it means, so Add tells little.
@@ -113,7 +117,10 @@ def suggest(folder: Path, subject: Subject) -> list[Suggestion]:
     table = pl.read_ipc((folder / "scores.arrow").read_bytes())
     found = []
     for row in table.filter(expression=subject.key).drop_nulls(COLUMN).iter_rows(named=True):
-        note = f"higher than {row['percentile']:.0%} of its pattern; low suggests an idiom"
+        note = _(
+            "higher than {percentile:.0%} of its pattern; low suggests an idiom",
+            percentile=row["percentile"],
+        )
         found.append(Suggestion("compositionality", subject.key, row[COLUMN], note=note))
         for place, word in enumerate(subject.key.split(" "), 1):
             if (score := row.get(f"{COLUMN}_{place}")) is not None:
@@ -137,7 +144,7 @@ def _by_corpus(space: Space, keys: Keys, listed: pl.DataFrame) -> Iterator[Batch
         for start in range(0, len(frequent) if found.positions.shape[1] > 1 else 0, AT_ONCE):
             some = frequent[start : start + AT_ONCE]
             mine, rows = np.isin(found.rows, some), wanted.to_numpy()[some]
-            ((_, codes),) = word_codes(keys, listed["expression"].gather(rows))
+            ((_rows, codes),) = word_codes(keys, listed["expression"].gather(rows))
             whole, each = space.expression_vectors(
                 np.searchsorted(some, found.rows[mine]), found.positions[mine], codes
             )

@@ -12,6 +12,7 @@ from workspace.errors import InputError
 from workspace.tables import read_table
 from workspace.tables.reading import column_key
 from workspace.text import decode
+from workspace.wording import gettext as _
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_SENTENCE_CHARACTERS = 5_000
@@ -48,7 +49,7 @@ def read_examples(file: File, language: Language, labelled: bool = True) -> list
     examples = []
     for line, record in _records(file, language):
         if labelled and not record.keys() & LABEL:
-            raise InputError("there is no column “label”", file.name, line)
+            raise InputError(_("there is no column “label”"), file.name, line)
         label = _first(record, LABEL)
         if label or not labelled:
             try:
@@ -56,13 +57,15 @@ def read_examples(file: File, language: Language, labelled: bool = True) -> list
             except InputError as error:
                 raise InputError(error.cause, file.name, line) from None
     if not examples:
-        raise InputError("there are no examples here", file.name)
+        raise InputError(_("there are no examples here"), file.name)
     return examples
 
 
 def _records(file: File, language: Language) -> Iterator[tuple[int, dict[str, str]]]:
     if file.path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"examples may take at most {MAX_FILE_BYTES // 2**20} MB", file.name)
+        raise InputError(
+            _("examples may take at most {most} MB", most=MAX_FILE_BYTES // 2**20), file.name
+        )
     data = file.path.read_bytes()
     if not data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
         known = [*TARGET, *LABEL, *STATEMENT, *COLUMNS]
@@ -79,7 +82,7 @@ def _records(file: File, language: Language) -> Iterator[tuple[int, dict[str, st
             try:
                 fields = json.loads(text).items()
             except (ValueError, AttributeError, RecursionError):
-                raise InputError("expected one JSON object a line", file.name, line) from None
+                raise InputError(_("expected one JSON object a line"), file.name, line) from None
             yield line, {column_key(k): "" if v is None else str(v).strip() for k, v in fields}
 
 
@@ -91,11 +94,19 @@ def example_from(record: dict[str, str]) -> Example:
     sentence, statement = record.get("sentence", ""), _first(record, STATEMENT)
     target = _first(record, TARGET) or f"{record.get('modifier', '')} {record.get('head', '')}"
     if max(map(len, [sentence, statement, target])) > MAX_SENTENCE_CHARACTERS:
-        raise InputError(f"a text may have at most {MAX_SENTENCE_CHARACTERS:,} characters")
+        raise InputError(
+            _("a text may have at most {most:,} characters", most=MAX_SENTENCE_CHARACTERS)
+        )
     if sentence and (start := _first(record, ["start", "target index"])):
         words, end = sentence.split(), record.get("end") or start
         if not (start.isdecimal() and end.isdecimal() and float(start) <= float(end) < len(words)):
-            raise InputError(f"{start} to {end} are not words of this sentence, counting from 0")
+            raise InputError(
+                _(
+                    "{start} to {end} are not words of this sentence, counting from 0",
+                    start=start,
+                    end=end,
+                )
+            )
         return Example(words, list(range(int(start), int(end) + 1)), statement)
     if marks := list(regex.finditer(r"\[\[(.+?)\]\]", sentence)):
         spans = [[mark.start() - 4 * n, mark.end() - 4 * n - 4] for n, mark in enumerate(marks)]
@@ -105,7 +116,9 @@ def example_from(record: dict[str, str]) -> Example:
             return example
     wanted = _WORD.findall(target.replace("_", " "))
     if not wanted:
-        raise InputError("give the words in question in a column “target”, or as [[these words]]")
+        raise InputError(
+            _("give the words in question in a column “target”, or as [[these words]]")
+        )
     if not sentence:
         words = target.replace("_", " ").split()
         return Example(words, list(range(len(words))), statement)
@@ -114,4 +127,6 @@ def example_from(record: dict[str, str]) -> Example:
     for at in range(len(words)):
         if folded[at : at + len(sought)] == sought:
             return Example(words, list(range(at, at + len(sought))), statement)
-    raise InputError(f"“{target}” is not in the sentence as written: mark it as [[these words]]")
+    raise InputError(
+        _("“{target}” is not in the sentence as written: mark it as [[these words]]", target=target)
+    )

@@ -10,6 +10,7 @@ import polars as pl
 from acquisition.corpus.keys import Keys
 from annotation.learning.interface import Suggestion
 from annotation.learning.occurrences import find_occurrences, sampled_shards
+from workspace.wording import gettext as _
 
 SUBSTITUTES_TRIED = 20
 SHOWN_SUBSTITUTES = 4
@@ -65,12 +66,12 @@ def substitutes(keys: Keys, key: str, words: Neighbours) -> list[Suggestion]:
     for found in find_occurrences(keys, pl.DataFrame({"expression": [*texts, key]})):
         counts += np.bincount(found.rows, minlength=len(counts))
     suggestions = []
-    for place in sorted({place for place, _ in variants}) if counts[-1] else []:
-        seen = [(int(counts[n]), texts[n]) for n, (at, _) in enumerate(variants) if at == place]
+    for place in sorted({place for place, _text in variants}) if counts[-1] else []:
+        seen = [(int(counts[n]), texts[n]) for n, (at, _text) in enumerate(variants) if at == place]
         seen = sorted((each for each in seen if each[0]), key=lambda each: -each[0])
         total = sum(count for count, _ in seen)
         note = ", ".join(f"{text} ({count})" for count, text in seen[:SHOWN_SUBSTITUTES])
         share = round(total / (total + int(counts[-1])), 4)
-        note = note or "no similar word is seen in its place"
+        note = note or _("no similar word is seen in its place")
         suggestions.append(Suggestion("substitute", own[place], share, total, note))
     return suggestions

@@ -15,6 +15,7 @@ from annotation.learning.meaning.classifier import Classifier
 from annotation.learning.meaning.examples import Example, example_of, read_examples
 from workspace.errors import InputError
 from workspace.progress import Progress, stage, unreported
+from workspace.wording import gettext as _
 
 STRENGTH = 1.0
 SHOWN_READINGS = 3
@@ -56,7 +57,7 @@ def learn(
     """Train on the file `examples`; test on each of the `groupings` and on any file `test`."""
     encoder, file = materials.encoder, materials.files["examples"]
     if encoder is None:
-        raise InputError("This needs an encoder.", field="encoder")
+        raise InputError(_("This needs an encoder."), field="encoder")
     examples = read_examples(file, materials.language)
     labels = classifier.one_spelling([each.label for each in examples])
     classifier.check_labels(labels.tolist(), file.name)

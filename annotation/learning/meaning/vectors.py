@@ -11,6 +11,7 @@ from acquisition.corpus.keys import Keys
 from annotation.learning.encoder import unit
 from annotation.learning.occurrences import sampled_shards
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 WINDOW = 3
 DIMENSIONS = 100
@@ -34,7 +35,7 @@ class Space:
     def __init__(self, keys: Keys) -> None:
         self.keys, self.words = keys, common_words(keys, MAX_WORDS)
         if len(self.words) < MIN_VOCABULARY:
-            raise InputError("This corpus is too small to train vectors on. Use an encoder.")
+            raise InputError(_("This corpus is too small to train vectors on. Use an encoder."))
         self.row_of = np.full(keys.size, -1, np.int32)
         self.row_of[self.words] = np.arange(len(self.words))
         self.width = min(len(self.words), MAX_CONTEXTS)
@@ -46,7 +47,9 @@ class Space:
         smoothed = (np.asarray(self.counts.sum(axis=0)).ravel() + 1) ** SMOOTHING
         self._background = smoothed / smoothed.sum()
         size = min(DIMENSIONS, self.width // 2)
-        _, strengths, axes = randomized_svd(self._ppmi(self.counts), size, n_iter=3, random_state=0)
+        _left, strengths, axes = randomized_svd(
+            self._ppmi(self.counts), size, n_iter=3, random_state=0
+        )
         self._projection = (axes.T / np.sqrt(strengths + 1e-6)).astype(np.float32)
 
     def contexts(self, rows: np.ndarray, positions: np.ndarray, height: int) -> sparse.csr_matrix:

@@ -13,6 +13,7 @@ from annotation.learning.ranker.model import Labels
 from workspace.errors import InputError
 from workspace.tables import EXPRESSION_COLUMNS, Table, read_table
 from workspace.tables.lists import expression_column, expressions_in
+from workspace.wording import gettext as _
 
 LABEL_COLUMNS = ("label", "decision", "judgement", "judgment", "class", "gold", "answer")
 MAX_NAMED_LABELS = 10
@@ -24,7 +25,9 @@ def read_labels(path: Path, positives: Iterable[str], language: Language) -> pl.
     known = [*EXPRESSION_COLUMNS, *LABEL_COLUMNS]
     table = read_table(path, known=known, code_page=language.code_page)
     if table.width < 2:
-        cause = "expected a column of expressions and one of labels; for a plain list, use --gold"
+        cause = _(
+            "expected a column of expressions and one of labels; for a plain list, use --gold"
+        )
         raise InputError(cause, table.name)
     wanted = {_plain(label) for label in positives}
     main = expression_column(table)
@@ -35,7 +38,12 @@ def read_labels(path: Path, positives: Iterable[str], language: Language) -> pl.
     if unknown := sorted(wanted - set(used)):
         listed = ", ".join(used[:MAX_NAMED_LABELS]) or "none"
         raise InputError(
-            f"nothing is labelled “{unknown[0]}”; the labels are: {listed}", table.name
+            _(
+                "nothing is labelled “{unknown}”; the labels are: {listed}",
+                unknown=unknown[0],
+                listed=listed,
+            ),
+            table.name,
         )
     rows = [(text, label in wanted) for text, label in given if label]
     return pl.DataFrame(rows, schema=["expression", "admitted"], orient="row")
@@ -55,7 +63,9 @@ def _label_column(table: Table, main: int, wanted: set[str]) -> int:
     holding = [n for n in others if any(_plain(row.cells[n]) in wanted for row in table.rows)]
     if len(holding) > 1:
         names = ", ".join(table.columns[n] for n in holding)
-        raise InputError(f"any of {names} may hold the labels: call one “label”", table.name)
+        raise InputError(
+            _("any of {names} may hold the labels: call one “label”", names=names), table.name
+        )
     return (holding or others)[0]
 
 

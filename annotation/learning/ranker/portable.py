@@ -12,6 +12,7 @@ from annotation.learning.ranker.features import CATEGORY_SCALES, Features
 from annotation.learning.ranker.model import Labels, Model, fit
 from workspace.errors import InputError
 from workspace.text import decode
+from workspace.wording import gettext as _
 
 MAX_FILE_BYTES = 20 * 2**20
 MAX_WEIGHT = 1e3
@@ -45,10 +46,16 @@ class Ranker(msgspec.Struct, forbid_unknown_fields=True):
         weights = {each: self.importance.get(each, 0) for each in needed}
         missing = sorted(weights.keys() - present, key=lambda each: -weights[each])
         if sum(weights[each] for each in missing) > MAX_MISSING_SHARE * sum(weights.values()):
-            encoder = f" and the encoder {model.encoder}" if model.encoder else ""
+            encoder = (
+                _(" and the encoder {encoder}", encoder=model.encoder) if model.encoder else ""
+            )
             raise InputError(
-                f"this ranker relies on what these candidates lack ({', '.join(missing[:8])}): "
-                f"it needs the same measures as when it was trained, the corpus{encoder}",
+                _(
+                    "this ranker relies on what these candidates lack ({names}): it needs the "
+                    "same measures as when it was trained, the corpus{encoder}",
+                    names=", ".join(missing[:8]),
+                    encoder=encoder,
+                ),
                 name,
                 field="file",
             )
@@ -81,19 +88,21 @@ def write_ranker(ranker: Ranker) -> bytes:
 
 def read_ranker(data: bytes, name: str) -> Ranker:
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"a ranker may be at most {MAX_FILE_BYTES // 2**20} MB", name)
+        raise InputError(_("a ranker may be at most {most} MB", most=MAX_FILE_BYTES // 2**20), name)
     try:
         ranker = msgspec.json.decode(decode(data, name), type=Ranker)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"this is not a ranker that Phrasewright saved ({error})", name) from None
+        raise InputError(
+            _("this is not a ranker that Phrasewright saved ({error})", error=error), name
+        ) from None
     get_language(ranker.language)
     for model in (ranker.model, ranker.word_free):
         tables = [model.slopes, *model.pattern_slopes.values(), *model.categories.values()]
         weights = [model.intercept, *model.vector, *(w for t in tables for w in t.values())]
         if max(map(abs, weights)) > MAX_WEIGHT or model.categories.keys() - CATEGORY_SCALES:
-            raise InputError("this ranker is damaged: its weights make no sense", name)
+            raise InputError(_("this ranker is damaged: its weights make no sense"), name)
     if not all(0 <= checksum < 2**32 for checksum in ranker.seen):
-        raise InputError("this ranker is damaged: its checksums make no sense", name)
+        raise InputError(_("this ranker is damaged: its checksums make no sense"), name)
     return ranker
 
 

@@ -18,6 +18,7 @@ from annotation.learning.ranker.validation import (
     average_precision,
     best_measure,
 )
+from workspace.wording import gettext as _
 
 SHOWN_FEATURES = 12
 SHOWN_VALUES = 4
@@ -125,7 +126,7 @@ def remaining(labels: Labels, scores: np.ndarray, unjudged: np.ndarray) -> Remai
 
     everything = np.arange(len(scores))
     totals = []
-    for _ in range(RESAMPLES):
+    for _draw in range(RESAMPLES):
         weights = random.exponential(size=len(scores))
         totals.append(random.binomial(counts, chances(everything, weights)).sum())
     yields = np.append(0, np.cumsum(np.repeat(chances(everything), counts)[::-1]))
@@ -148,7 +149,7 @@ def remaining(labels: Labels, scores: np.ndarray, unjudged: np.ndarray) -> Remai
 def title_of(name: str) -> str:
     if name in MEASURES:
         return MEASURES[name].title
-    others = {"freq": "Frequency", "nested_share": "Share inside a longer candidate"}
+    others = {"freq": "Frequency", "nested_share": _("Share inside a longer candidate")}
     return COLUMNS[name][0] if name in COLUMNS else (TITLES | others).get(name, name)
 
 
