@@ -46,6 +46,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser = build_parser(wanted or COMMANDS)
     gc.freeze()
     gc.enable()
+    # A command makes rows by the million and few cycles, so it need seldom look at those either.
+    gc.set_threshold(100_000)
     args = parser.parse_args(argv)
     try:
         args.run_command(args)

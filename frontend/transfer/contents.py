@@ -6,7 +6,6 @@ Each function changes one archived row, whose primary and foreign keys are alrea
 import re
 import secrets
 from collections.abc import Callable
-from typing import Any
 
 from django.db.models import Model
 from django.utils import timezone
@@ -30,9 +29,9 @@ from frontend.transfer.renumbering import Renumbering
 from frontend.transfer.tables import EXPORT_JOB, IMPORT_JOB
 from lexicon.entries import shape
 from lexicon.models import Import, Release, Revision, Wordnet
+from workspace.backup.rows import Row
 from workspace.models import Job
 
-Row = dict[str, Any]
 Names = dict[str, type[Model]]
 
 # The keys of a job's arguments and result that hold an id, or a list of them.

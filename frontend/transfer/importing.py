@@ -14,6 +14,7 @@ from typing import Any
 from django.conf import settings
 from django.core.files import File
 from django.db import transaction
+from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from acquisition.services.taggers import tagger_queue
@@ -24,12 +25,13 @@ from frontend.transfer.renumbering import Renumbering
 from frontend.transfer.tables import IMPORT_JOB, carried_models
 from workspace.backup import archive as layout
 from workspace.backup.ids import is_counted
-from workspace.backup.rows import rows_insert
+from workspace.backup.rows import Row, rows_insert, stored
 from workspace.deleting import project_empty
 from workspace.errors import ConflictError, InputError
 from workspace.files import make_durable, make_name_durable, remove, scratch_folder
 from workspace.jobs import job_kind, job_start
 from workspace.models import Job, Member, Project, Role, User
+from workspace.pacing import with_gaps
 from workspace.progress import Progress, stage, unreported
 from workspace.services.projects import project_create
 from workspace.uploads import upload_keep, upload_name
@@ -153,17 +155,18 @@ def _load(project: Project, user: User, source: Path, name: str, progress: Progr
 
 
 def _reserve_ids(archive: zipfile.ZipFile, new: Renumbering, progress: Progress) -> int:
-    total, models = 0, carried_models()
+    """Returns the number of rows that have ids of their own. Each of the others extends one."""
+    total, models = 0, list(filter(is_counted, carried_models()))
     for done, model in enumerate(models):
-        with layout.rows_open(archive, model) as batches:
+        name = model._meta.pk.attname
+        with layout.rows_open(archive, model, only=name) as batches:
             ids = []
             for batch in batches:
-                ids += [row[model._meta.pk.attname] for row in batch]
+                ids += [row[name] for row in batch]
                 if (total := total + len(batch)) > MAX_ROWS:
                     raise InputError(_("a project can have at most %s rows") % f"{MAX_ROWS:,}")
                 progress(done / len(models))
-            if is_counted(model):
-                new.reserve(model, ids)
+            new.reserve(model, ids)
     return total
 
 
@@ -183,12 +186,17 @@ def _load_rows(archive: zipfile.ZipFile, new: Renumbering, total: int, progress:
     done = 0
     for model in carried_models():
         with layout.rows_open(archive, model) as batches:
-            for batch in batches:
-                new.keys(model, batch)
-                for row in batch if model in CHANGES else ():
-                    CHANGES[model](row, new)
-                rows_insert(model, batch)
-                progress((done := done + len(batch)) / total)
+            for values in with_gaps(_renumbered(model, batch, new) for batch in batches):
+                rows_insert(model, values)
+                done += len(values) * is_counted(model)
+                progress(done / total)
+
+
+def _renumbered(model: type[Model], rows: list[Row], new: Renumbering) -> list[tuple[Any, ...]]:
+    new.keys(model, rows)
+    for row in rows if model in CHANGES else ():
+        CHANGES[model](row, new)
+    return stored(model, rows)
 
 
 @transaction.atomic

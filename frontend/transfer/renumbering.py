@@ -44,18 +44,19 @@ class Renumbering:
         if is_counted(model):
             targets[model._meta.pk.attname] = model
         for name, target in targets.items():
-            for row in rows:
-                row[name] = self._key(target, row[name])
+            news = self._keys(target, [row[name] for row in rows])
+            for row, new in zip(rows, news, strict=True):
+                row[name] = new
 
-    def _key(self, target: type[Model], old: Any) -> int | None:
+    def _keys(self, target: type[Model], olds: list[int | None]) -> list[int | None]:
         if target is Project:
-            return self.project.pk
-        if target is User:
-            return self.users.get(old)
-        new = self.ids[target].get(old)
-        if new is None and old is not None and target is not Job:  # not every job is carried
+            return [self.project.pk] * len(olds)
+        known: Mapping[Any, int] = self.users if target is User else self.ids[target]
+        news = list(map(known.get, olds))
+        # Not every person has an account here, and not every job is carried.
+        if target not in (User, Job) and news.count(None) > olds.count(None):
             raise ValueError(f"one names a {target._meta.verbose_name} that the archive lacks")
-        return new
+        return news
 
 
 def _whole_number(value: Any) -> int:

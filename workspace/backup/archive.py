@@ -13,7 +13,7 @@ from django.db import DataError, IntegrityError
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model, QuerySet
 
-from workspace.backup.rows import rows_read, rows_write
+from workspace.backup.rows import Row, rows_read, rows_write
 from workspace.errors import InputError
 
 FORMAT_VERSION = 1
@@ -83,12 +83,12 @@ def rows_add(archive: zipfile.ZipFile, tables: Iterable[QuerySet[Any]]) -> None:
 
 @contextmanager
 def rows_open(
-    archive: zipfile.ZipFile, model: type[Model]
-) -> Iterator[Iterator[list[dict[str, Any]]]]:
+    archive: zipfile.ZipFile, model: type[Model], only: str = ""
+) -> Iterator[Iterator[list[Row]]]:
     """Batches of a table's rows. One that the block cannot use is refused by the table's name."""
     try:
         with archive.open(rows_name(model)) as stream:
-            yield rows_read(model, stream)
+            yield rows_read(model, stream, only)
     except (*MALFORMED, DataError, IntegrityError) as error:
         reason = str(error).partition("\n")[0][:200]
         raise InputError(f"these rows cannot be used: {reason}", rows_name(model)) from None

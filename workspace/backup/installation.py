@@ -17,8 +17,9 @@ from django.utils import timezone
 
 from workspace.backup import archive as layout
 from workspace.backup.ids import is_counted, last_id, skip_ids
+from workspace.backup.loading import checked_at_the_end
 from workspace.backup.moment import moment
-from workspace.backup.rows import rows_insert
+from workspace.backup.rows import rows_insert, stored
 from workspace.errors import ConflictError, InputError
 from workspace.files import make_durable, staged
 from workspace.models import Job, User, Worker
@@ -104,13 +105,14 @@ def _rows_restore(archive: zipfile.ZipFile, manifest: Any, progress: Progress) -
         tables = [model._meta.db_table for model in [*models, apps.get_model("sessions.Session")]]
         for statement in connection.ops.sql_flush(no_style(), tables, allow_cascade=True):
             cursor.execute(statement)
-        for done, model in enumerate(models):
-            with layout.rows_open(archive, model) as batches:
-                for batch in batches:
-                    rows_insert(model, batch)
-                if is_counted(model):
-                    skip_ids(model, manifest["last_ids"][model._meta.label])
-            progress(done / len(models))
+        with checked_at_the_end(tables):
+            for done, model in enumerate(models):
+                with layout.rows_open(archive, model) as batches:
+                    for batch in batches:
+                        rows_insert(model, stored(model, batch))
+                    if is_counted(model):
+                        skip_ids(model, manifest["last_ids"][model._meta.label])
+                progress(done / len(models))
 
 
 @transaction.atomic
