@@ -33,6 +33,8 @@ def _conllu(block: Block, extra: list[str]) -> str:
         misc=where(~pl.col("space_after").last().over("token"), "SpaceAfter=No"),
     )
     span = pl.format("{}-{}", "id", "end")
+    # In a sentence that has been read, a multiword token's own line is in no expression.
+    outside = [where(pl.col(name) != "_", "*") for name in extra]
     layers = ("word", "lemma", "upos", "xpos", "feats", "head", "deprel")
     return joined(
         block,
@@ -40,7 +42,7 @@ def _conllu(block: Block, extra: list[str]) -> str:
         where(FIRST, pl.format("# sent_id = {}\n# text = {}\n", "sentence", "text")),
         where(
             surface != "",
-            cells(span, surface, *[_NOTHING] * 7, "misc", *[_NOTHING] * len(extra)) + _NEWLINE,
+            cells(span, surface, *[_NOTHING] * 7, "misc", *outside) + _NEWLINE,
         ),
         cells("id", *layers, _NOTHING, where(surface.is_null(), pl.col("misc")), *extra) + _NEWLINE,
         where(LAST, "\n"),

@@ -1,6 +1,7 @@
 """Chance-corrected coefficients. Each works on a stack of tables, and gives NaN where undefined."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -115,10 +116,18 @@ def bootstrap(
     """95% percentile intervals of the team's figures, resampling items with a fixed seed."""
     votes = np.zeros((int(ratings.items.max(initial=0)) + 1, labels), np.int64)
     np.add.at(votes, (ratings.items, ratings.labels), 1)
+    return bootstrap_patterns(Counter(map(tuple, votes.tolist())), values)
+
+
+def bootstrap_patterns(
+    items: Mapping[tuple[int, ...], int], values: Sequence[float] | None
+) -> dict[str, list[float] | None]:
+    """`items` says how many items have each pattern: a count of votes for every label."""
     # Items with the same votes are interchangeable, so a resample is a draw of their counts.
-    patterns, times = np.unique(votes[votes.sum(axis=1) > 1], axis=0, return_counts=True)
-    if not len(patterns):
+    shared = sorted(pattern for pattern in items if sum(pattern) > 1)
+    if not shared:
         return {}
+    patterns, times = np.array(shared), np.array([items[pattern] for pattern in shared])
     sizes = patterns.sum(axis=1)
 
     def table(weights: Floats) -> Floats:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from annotation.agreement.counts import Ratings
 from annotation.rules.schemes import MAX_LABELS, numbers
 from workspace.errors import InputError
-from workspace.tables import EXPRESSION_COLUMNS, Row, Table, read_table
+from workspace.tables import EXPRESSION_COLUMNS, Table, read_table
 from workspace.tables.reading import column_key
 from workspace.wording import gettext as _
 
@@ -83,8 +84,10 @@ def read_judgements(
 def _are_judgements(table: Table) -> bool:
     """Whether the supposed header is data, whose item happens to be a word such as "term"."""
     first, *cells = map(_label_key, table.header or [])
-    below = {_label_key(cell) for row in table.rows for cell in row.cells[1:]}
-    return len(set(cells)) < len(cells) and all(cell in below for cell in cells) and bool(first)
+    if not first or len(set(cells)) == len(cells):
+        return False
+    below = {cell for row in table.rows for cell in row.cells[1:]}
+    return set(cells) <= set(map(_label_key, below))
 
 
 def _is_long(table: Table) -> bool:
@@ -101,18 +104,23 @@ def _read_long(table: Table) -> Judgements:
     # Where items have both an id and a text, the id tells them apart and the text names them.
     text = table.find(*(name for name in EXPRESSION_COLUMNS if name != "item"))
     rounds = table.find("round")
-    items: dict[tuple[str, str], tuple[int, str, int]] = {}
-    annotators: dict[str, tuple[int, str]] = {}
-    cells: dict[tuple[int, int], tuple[str, Row]] = {}
-    for row in table.rows:
-        if not (row.cells[item] and row.cells[who]):
-            raise table.error(_("a judgement needs an item and an annotator"), row)
-        shown = row.cells[item if text is None else text] or row.cells[item]
-        identity = (row.cells[item], "" if rounds is None else row.cells[rounds])
-        number = items.setdefault(identity, (len(items), shown, row.line))[0]
-        name = row.cells[who]
-        annotator = annotators.setdefault(name.casefold(), (len(annotators), name))[0]
-        cells[number, annotator] = (row.cells[what], row)
+    names = _column(table, who)
+    rows = pl.DataFrame(
+        {
+            "id": _column(table, item),
+            "round": "" if rounds is None else _column(table, rounds),
+            "shown": _column(table, item if text is None else text),
+            "name": names,
+            "person": names.replace({name: name.casefold() for name in names.unique()}),
+            "label": _column(table, what),
+        }
+    ).with_row_index("row")
+    for row in rows.filter((pl.col("id") == "") | (pl.col("name") == ""))["row"]:
+        raise table.error(_("a judgement needs an item and an annotator"), table.rows[row])
+    rows = rows.with_columns(item=_numbered("id", "round"), annotator=_numbered("person"))
+    items = rows.filter(pl.col("item").is_first_distinct())
+    annotators = rows.filter(pl.col("annotator").is_first_distinct())["name"].to_list()
+    cells = rows.group_by("item", "annotator", maintain_order=True).agg(pl.last("label", "row"))
     notes = []
     if repeats := len(table.rows) - len(cells):
         notes.append(
@@ -121,12 +129,24 @@ def _read_long(table: Table) -> Judgements:
                 repeats=repeats,
             )
         )
-    if (spanned := len({number for _, number in items})) > 1:
+    if (spanned := items["round"].n_unique()) > 1:
         notes.append(
             _("The table holds {spanned} rounds, which are counted together.", spanned=spanned)
         )
-    named = [(shown, line) for _, shown, line in items.values()]
-    return _number(table, "long", named, [name for _, name in annotators.values()], cells, notes)
+    named = [
+        (shown or own, table.rows[row].line)
+        for shown, own, row in items.select("shown", "id", "row").iter_rows()
+    ]
+    return _number(table, "long", named, annotators, cells, notes)
+
+
+def _column(table: Table, column: int) -> pl.Series:
+    return pl.Series([row.cells[column] for row in table.rows], dtype=pl.String)
+
+
+def _numbered(*names: str) -> pl.Expr:
+    """The same number for rows that agree in these columns, from 0 in order of appearance."""
+    return pl.col("row").min().over(names).rank("dense") - 1
 
 
 def _read_wide(table: Table, names: Sequence[str]) -> Judgements:
@@ -147,11 +167,9 @@ def _read_wide(table: Table, names: Sequence[str]) -> Judgements:
             _("two columns are called “{twice}”: rename one", twice=twice[0]), table.name
         )
     items = [(row.cells[item] if item in others else "", row.line) for row in table.rows]
-    cells = {
-        (number, annotator): (row.cells[column], row)
-        for number, row in enumerate(table.rows)
-        for annotator, column in enumerate(judges)
-    }
+    rows, people = np.divmod(np.arange(len(items) * len(judges)), len(judges))
+    labels = [row.cells[column] for row in table.rows for column in judges]
+    cells = pl.DataFrame({"item": rows, "annotator": people, "label": labels, "row": rows})
     return _number(table, "wide", items, annotators, cells, notes)
 
 
@@ -209,14 +227,15 @@ def _number(
     layout: str,
     items: list[tuple[str, int]],
     annotators: list[str],
-    cells: dict[tuple[int, int], tuple[str, Row]],
+    cells: pl.DataFrame,
     notes: list[str],
 ) -> Judgements:
+    """`cells` has the numbers of an `item` and an `annotator`, a `label`, and its `row`."""
     if len(annotators) > MAX_ANNOTATORS:
         raise InputError(
             _("a table may have at most {most:,} annotators", most=MAX_ANNOTATORS), table.name
         )
-    written = Counter(text for text, _ in cells.values())
+    written = Counter(dict(cells.group_by("label", maintain_order=True).len().iter_rows()))
     missing = MISSING - ({"-", "–"} if "+" in written else set())
     spelling: dict[str, str] = {}
     for text, _count in written.most_common():
@@ -231,16 +250,16 @@ def _number(
             most=MAX_LABELS,
             rare=rare,
         )
-        raise table.error(cause, next(row for text, row in cells.values() if text == rare))
+        raise table.error(cause, table.rows[cells.filter(label=rare)["row"][0]])
     if blanks := sorted(text for text in written if text and text.casefold() in missing):
         notes.append(
             _("Read as no judgement: {names}.", names=", ".join(f"“{text}”" for text in blanks))
         )
     keys = sorted(spelling, key=float if numbers(list(spelling)) else str)
     place = {text: keys.index(key) for text in written if (key := _label_key(text)) in spelling}
-    rows = [(*cell, place[text]) for cell, (text, _) in cells.items() if text in place]
+    judged = cells.select("item", "annotator", pl.col("label").replace_strict(place, default=None))
     labels = [key if numbers([key]) else spelling[key] for key in keys]
-    ratings = Ratings(*np.array(rows, np.int64).T)
+    ratings = Ratings(*judged.drop_nulls().cast(pl.Int64).to_numpy().T)
     texts, lines = [text for text, _ in items], [line for _, line in items]
     return Judgements(layout, texts, lines, annotators, labels, ratings, notes)
 

@@ -5,6 +5,8 @@ from array import array
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Judgement
@@ -62,16 +64,21 @@ def judgements_export(
         raise InputError(cause % {"limit": f"{MAX_SHEET_ROWS:,}"})
     blindness.votes_seen(by, campaign)
     columns = LOG_COLUMNS if log else CURRENT_COLUMNS
-    return write_table(list(columns), _in_pages(rows.model, ids, list(columns.values())), format)
+    return write_table(list(columns), _in_pages(rows.model, ids, columns), format)
 
 
-def _in_pages(model: Any, ids: Sequence[int], columns: list[str]) -> Iterator[list[Any]]:
+def _in_pages(model: Any, ids: Sequence[int], columns: dict[str, str]) -> Iterator[list[Any]]:
     """A query for each page, so that a slow download holds no cursor open."""
+    # As text, the time (in UTC) and the answers are spared Django's slower conversions.
+    selected = [
+        Cast(source, TextField()) if name in ("time", "answers") else source
+        for name, source in columns.items()
+    ]
     for start in range(0, len(ids), ROWS_AT_ONCE):
         page = model.objects.filter(pk__in=list(ids[start : start + ROWS_AT_ONCE])).order_by("pk")
         for *cells, time, comment, flag, milliseconds, version, answers in page.values_list(
-            *columns
+            *selected
         ):
-            stamp = time.isoformat(timespec="seconds")
-            extra = json.dumps(answers, ensure_ascii=False) if answers else ""
+            stamp = f"{time[:10]}T{time[11:19]}+00:00"
+            extra = "" if answers == "{}" else json.dumps(json.loads(answers), ensure_ascii=False)
             yield [*cells, stamp, comment, "yes" if flag else "", milliseconds, version, extra]

@@ -3,10 +3,9 @@
 from collections import Counter
 from typing import Any
 
-import numpy as np
+from django.db.models import Count, Q
 
-from annotation.agreement.coefficients import RESAMPLES, bootstrap
-from annotation.agreement.counts import Ratings
+from annotation.agreement.coefficients import RESAMPLES, bootstrap_patterns
 from annotation.agreement.report import escaped, figures_text, span, table
 from annotation.agreement.summary import Summary
 from annotation.agreement.wording import figure
@@ -62,14 +61,10 @@ def round_report(*, by: Member, campaign: Campaign, round: Round) -> str:
 def _intervals(by: Member, campaign: Campaign, round: Round) -> dict[str, Any]:
     items = campaign.items.filter(round=round).exclude(blindness.hidden(by, campaign))
     votes = campaign.assignments.filter(item__in=items).exclude(blind_label="")
-    place = campaign.scheme.names.index
-    rows = [
-        (item, place(label)) for item, label in votes.values_list("item", "blind_label").iterator()
-    ]
-    ids, labels = np.array(rows, np.int64).reshape(-1, 2).T
-    numbered = np.unique(ids, return_inverse=True)[1]
-    ratings = Ratings(numbered, np.zeros_like(ids), labels)
-    return bootstrap(ratings, len(campaign.scheme.labels), campaign.scheme.values)
+    counts = [Count("pk", filter=Q(blind_label=name)) for name in campaign.scheme.names]
+    by_item = votes.values("item").annotate(**{f"n{n}": each for n, each in enumerate(counts)})
+    patterns = Counter(by_item.values_list(*by_item.query.annotations).iterator())
+    return bootstrap_patterns(patterns, campaign.scheme.values)
 
 
 def _design(by: Member, campaign: Campaign, round: Round, summary: Summary) -> str:

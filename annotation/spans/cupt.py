@@ -20,6 +20,8 @@ BOM = "\ufeff"
 
 _COLUMNS = re.compile(r"\ufeff?#\s*global\.columns\s*=(.*)")
 _NOT_A_WORD = re.compile(r"([0-9]{1,6})-([0-9]{1,6})|[0-9]+\.[0-9]+")
+# Nearly every line is of a word after its sentence's first, and is dealt with by a shorter way.
+_LATER_WORDS = {str(word + 1): word for word in range(1, 1_000)}
 
 
 @dataclass
@@ -77,6 +79,11 @@ def parse(lines: Iterable[str], name: str) -> Iterator[Sentence]:
     sentence = Sentence(fields)
     tokens: list[tuple[range, str]] = []
     for number, line in enumerate(lines, 1):
+        cells = line.rstrip().split("\t")
+        if _LATER_WORDS.get(cells[0]) == len(sentence.rows) and len(cells) == len(fields):
+            sentence.rows.append(cells)
+            sentence.lines.append(number)
+            continue
         ends_with_tab = line.rstrip("\r\n").endswith("\t")
         line = line.lstrip(BOM).rstrip()
         if not line or line[0] == "#":
@@ -143,6 +150,11 @@ def rewrite(
     codes: dict[int, str] = {}
     blank, has_words, place = UNREAD, True, 0
     for line in lines:
+        word = _LATER_WORDS.get(line.partition("\t")[0])
+        appending = has_words and opening is None and not place
+        if word and appending and line[-1] == "\n" and line[-2] not in "\t\r\n":
+            yield f"{line[:-1]}\t{codes.get(word, blank)}\n"
+            continue
         body = line.rstrip("\r\n")
         end = line[len(body) :]
         label = body.partition("\t")[0].lstrip(BOM)

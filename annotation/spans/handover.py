@@ -1,11 +1,11 @@
 """Marked text in the forms that other tools read."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 import polars as pl
 
@@ -17,10 +17,10 @@ from acquisition.corpus.tokens import LAYERS, SENTENCES_A_BLOCK, Block
 from acquisition.readers.formats import recognise
 from acquisition.writers import write_corpus
 from annotation.spans.cupt import BOM, lines_of, rewrite, sources_of
-from annotation.spans.span import Span
+from annotation.spans.span import OUTSIDE, UNREAD, Span, codes_of
 from workspace.errors import InputError
 
-LINES_A_CHUNK = 20_000
+LINES_A_PIECE = 20_000
 
 
 class Marked(NamedTuple):
@@ -56,24 +56,24 @@ def conllu_files(paths: Sequence[Path], corpus: Corpus) -> list[Path]:
 def cupt(origin: Origin, marked: Iterator[Marked]) -> Iterator[str]:
     """Source files keep every comment, column, range and empty node."""
     if not origin.files:
-        chunks = write_corpus(_blocks(origin.corpus), "cupt")
-        lines = (f"{line}\n" for chunk in chunks for line in chunk.decode().split("\n")[:-1])
-        yield from rewrite(lines, lambda: next(marked).spans)
-    line = ""
+        blocks = _blocks(origin.corpus, marked)
+        yield from (chunk.decode() for chunk in write_corpus(blocks, "cupt"))
+    piece = "\n"
     for number, source in enumerate(chain.from_iterable(map(sources_of, origin.files))):
-        if line.strip():
-            yield "\n" if line.endswith("\n") else "\n\n"
-        for line in rewrite(lines_of(source), lambda: next(marked).spans, header=not number):
-            yield line.lstrip(BOM) if number else line
+        if piece[-1000:].splitlines()[-1].strip():  # the last file ended without an empty line
+            yield "\n" if piece.endswith("\n") else "\n\n"
+        lines = rewrite(lines_of(source), lambda: next(marked).spans, header=not number)
+        for piece in _in_pieces((line.lstrip(BOM) for line in lines) if number else lines):
+            yield piece
 
 
 def as_json(origin: Origin, marked: Iterator[Marked]) -> Iterator[str]:
     """Offsets count code points in the sentence's `text`."""
     yield '{"sentences": ['
     for numbers in _numbers(origin.corpus):
-        for sentence in described(origin.corpus, numbers, marked):
-            yield ",\n" if sentence["sentence"] > 1 else "\n"
-            yield json.dumps(sentence, ensure_ascii=False)
+        encoded = map(msgspec.json.encode, described(origin.corpus, numbers, marked))
+        yield ",\n" if numbers[0] else "\n"
+        yield b",\n".join(msgspec.json.format(each, indent=0) for each in encoded).decode()
     yield "\n]}\n"
 
 
@@ -107,7 +107,7 @@ def joined(origin: Origin, marked: Iterator[Marked]) -> Iterator[str]:
     for numbers in _numbers(origin.corpus):
         starts, lengths = origin.corpus.extent(numbers)
         forms = values(origin.corpus, "word", ranges(starts, lengths))
-        remaining = iter(forms.str.replace_all(r"\s+", "_").to_list())
+        lines, remaining = [], iter(forms.str.replace_all(r"\s+", "_").to_list())
         for length, (spans, _) in zip(lengths.tolist(), marked, strict=False):
             words, used = list(islice(remaining, length)), set[int]()
             # A word can be in one token only, so the longest of overlapping spans has it.
@@ -117,12 +117,13 @@ def joined(origin: Origin, marked: Iterator[Marked]) -> Iterator[str]:
                     token = "_".join(words[word] for word in span.words)
                     for word in span.words:
                         words[word] = token if word == span.words[0] else ""
-            yield " ".join(filter(None, words)) + "\n"
+            lines.append(" ".join(filter(None, words)) + "\n")
+        yield "".join(lines)
 
 
 def flagged(origin: Origin, marked: Iterator[Marked]) -> Iterator[str]:
     """A line a sentence: 1 if it holds an expression, 0 if not, _ if it is unread."""
-    return ("_\n" if spans is None else f"{int(bool(spans))}\n" for spans, _ in marked)
+    return _in_pieces("_\n" if spans is None else f"{int(bool(spans))}\n" for spans, _ in marked)
 
 
 class Form(NamedTuple):
@@ -142,9 +143,12 @@ FORMS = {
 
 def hand_over(origin: Origin, marked: Iterable[Marked], form: str) -> Iterator[bytes]:
     """`marked` has one item for every sentence of the corpus."""
-    pieces = FORMS[form].write(origin, iter(marked))
-    while chunk := list(islice(pieces, LINES_A_CHUNK)):
-        yield "".join(chunk).encode()
+    return (piece.encode() for piece in FORMS[form].write(origin, iter(marked)))
+
+
+def _in_pieces(lines: Iterator[str]) -> Iterator[str]:
+    while piece := list(islice(lines, LINES_A_PIECE)):
+        yield "".join(piece)
 
 
 def _numbers(corpus: Corpus) -> Iterator[np.ndarray]:
@@ -152,8 +156,19 @@ def _numbers(corpus: Corpus) -> Iterator[np.ndarray]:
         yield np.arange(first, min(first + SENTENCES_A_BLOCK, corpus.sentence_count))
 
 
-def _blocks(corpus: Corpus) -> Iterator[Block]:
-    """An index's words, as they were when it was built."""
+def _codes(lengths: np.ndarray, marked: Iterator[Marked]) -> pl.Series:
+    """The PARSEME:MWE column of the next sentences."""
+    column: list[str] = []
+    for length, (spans, _details) in zip(lengths.tolist(), marked, strict=False):
+        cells = [UNREAD if spans is None else OUTSIDE] * length
+        for word, code in codes_of(spans or ()).items():
+            cells[word] = code
+        column += cells
+    return pl.Series(column)
+
+
+def _blocks(corpus: Corpus, marked: Iterator[Marked]) -> Iterator[Block]:
+    """An index's words, as they were when it was built, with these spans."""
     for numbers in _numbers(corpus):
         starts, lengths = corpus.extent(numbers)
         positions, sentences = ranges(starts, lengths), numbers.repeat(lengths)
@@ -170,6 +185,7 @@ def _blocks(corpus: Corpus) -> Iterator[Block]:
             heads = positions + distances - starts.repeat(lengths) + 1
             columns["head"] = pl.Series(heads * (distances != 0), dtype=pl.Int32)
         yield pl.DataFrame(columns).with_columns(
+            mwe=_codes(lengths, marked),
             space_after=pl.Series(spacing & layout.NO_SPACE_AFTER == 0),
             sentence=pl.Series(sentences),
             document=corpus.documents["name"].gather(corpus.document_of(sentences)),

@@ -55,6 +55,8 @@ def shared_words(gold: Collection[Words], system: Collection[Words]) -> int:
     """The most words in common that a one-to-one pairing of the spans can give."""
     if not gold or not system:
         return 0
+    if gold == system:
+        return sum(map(len, gold))
     overlaps = [[len(words.intersection(other)) for other in system] for words in map(set, gold)]
     best = [row.index(max(row)) for row in overlaps if any(row)]
     if len(set(best)) == len(best):
@@ -109,8 +111,12 @@ def score_files(gold: Path, system: Path, train: Sequence[Path] = ()) -> dict[st
 def _split(
     pair: tuple[list[Span], list[Span]], parts: dict[str, Score], part_of: Callable[..., str]
 ) -> None:
-    for name in {part_of(span) for spans in pair for span in spans}:
-        parts[name].add(*([span for span in spans if part_of(span) == name] for spans in pair))
+    groups: dict[str, tuple[list[Span], list[Span]]] = defaultdict(lambda: ([], []))
+    for side, spans in enumerate(pair):
+        for span in spans:
+            groups[part_of(span)][side].append(span)
+    for name, group in groups.items():
+        parts[name].add(*group)
 
 
 def _lemmas(sentence: Sentence, span: Span) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from workspace.errors import InputError
@@ -61,6 +62,7 @@ def codes_of(spans: Iterable[Span]) -> dict[int, str]:
     return cells
 
 
+@lru_cache(maxsize=1024)
 def as_category(name: str) -> str:
     """A name without the characters that separate codes and columns."""
     return re.sub(r"[\s:;]+", "_", name.strip()) or ANY_CATEGORY

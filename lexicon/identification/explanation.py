@@ -22,7 +22,7 @@ def explained(outcome: Outcome, reasons: bool = True) -> Iterator[Marked]:
     rows: dict[int, list[int]] = defaultdict(list)
     for match in outcome.taken().tolist():
         rows[outcome.row(match)].append(match)
-    for row in range(len(outcome.text.sentences)):
+    for row, spans in enumerate(outcome.spans()):
         matches = rows.get(row, [])
         details = [
             _named(outcome, match) | {"sense": suggested_sense(outcome, match)} for match in matches
@@ -32,7 +32,7 @@ def explained(outcome: Outcome, reasons: bool = True) -> Iterator[Marked]:
                 "doubtful": bool(outcome.settlement.doubtful[match]),
                 "rivals": [_named(outcome, r) | _weighed(outcome, r) for r in rivals[match]],
             }
-        yield Marked([outcome.span(match) for match in matches], details)
+        yield Marked(spans, details)
 
 
 def _named(outcome: Outcome, match: int) -> dict[str, Any]:

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from acquisition.corpus.arrays import ranges
 from acquisition.corpus.index import Corpus
 from acquisition.languages import Language
 from acquisition.threads import in_threads
@@ -54,18 +56,29 @@ class Outcome:
     def _rows(self) -> list[int]:
         return list(self.text.rows(self.matches.first).tolist())
 
-    def span(self, match: int) -> Span:
-        words = self.matches.positions(match) - self.text.starts[self.row(match)]
-        learned, entry = self.matches.category[match], self.entry(match)
-        listed = entry and (entry.subtype or entry.type)
-        category = self.categories[learned] if learned >= 0 else listed or ANY_CATEGORY
-        return Span(tuple(words.tolist()), category)
+    def spans_at(self, matches: np.ndarray) -> list[Span]:
+        found, sizes = self.matches, self.matches.sizes[matches]
+        starts = self.text.starts[self.text.rows(found.first[matches])]
+        positions = found.words[ranges(found.starts[matches], sizes)]
+        words = iter((positions - starts.repeat(sizes)).tolist())
+        kinds = zip(found.category[matches].tolist(), found.entry[matches].tolist(), strict=True)
+        return [
+            Span(tuple(islice(words, size)), self._category(*kind))
+            for size, kind in zip(sizes.tolist(), kinds, strict=True)
+        ]
+
+    def _category(self, learned: int, number: int) -> str:
+        if learned >= 0:
+            return self.categories[learned]
+        entry = None if number == NO_ENTRY else self.entries[number]
+        return (entry and (entry.subtype or entry.type)) or ANY_CATEGORY
 
     def spans(self) -> list[list[Span]]:
         """Those of each sentence."""
         spans: list[list[Span]] = [[] for _ in self.text.sentences]
-        for match in self.taken().tolist():
-            spans[self.row(match)].append(self.span(match))
+        taken = self.taken()
+        for match, span in zip(taken.tolist(), self.spans_at(taken), strict=True):
+            spans[self.row(match)].append(span)
         return spans
 
 

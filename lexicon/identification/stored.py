@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import count
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import polars as pl
 
@@ -13,6 +15,7 @@ from lexicon.identification.explanation import explained
 from lexicon.identification.identifier import Outcome
 
 BATCH_ROWS = 4_000
+ROWS_AT_ONCE = 10 * BATCH_ROWS
 _SCHEMA = pl.Schema(
     {
         "sentence": pl.Int64(),
@@ -51,18 +54,25 @@ def rows_at(stored: pl.LazyFrame, rows: np.ndarray) -> pl.DataFrame:
     return pl.concat(parts)
 
 
+def _parts(stored: pl.LazyFrame) -> Iterator[pl.DataFrame]:
+    for first in count(0, ROWS_AT_ONCE):
+        yield (part := stored.slice(first, ROWS_AT_ONCE).collect())
+        if part.height < ROWS_AT_ONCE:
+            return
+
+
 def marked_in(
     table: pl.DataFrame | pl.LazyFrame, sentences: Iterable[int], details: bool
 ) -> Iterator[Marked]:
     """What the table holds for each of these ascending sentences."""
     columns = ["sentence", "words", "category", *["details"] * details]
-    rows = table.lazy().select(columns).collect().iter_rows()
+    rows = (row for part in _parts(table.lazy().select(columns)) for row in part.iter_rows())
     row = next(rows, None)
     for sentence in sentences:
         spans, found = [], []
         while row and row[0] <= sentence:
             if row[0] == sentence:
                 spans.append(Span(tuple(row[1]), row[2]))
-                found += [json.loads(row[3])] if details else []
+                found += [msgspec.json.decode(row[3])] if details else []
             row = next(rows, None)
         yield Marked(spans, found)

@@ -78,9 +78,10 @@ def _occurrence_drafts(
 ) -> list[Draft]:
     numbers = np.array([number for _entry, number, *_rest in chosen])
     outcome = identifier.identify(Text(corpus, np.unique(numbers)), senses=True)
+    taken = outcome.taken()
     suggestions = {
-        (int(outcome.text.sentences[outcome.row(match)]), outcome.span(match).words): sense
-        for match in outcome.taken().tolist()
+        (int(outcome.text.sentences[outcome.row(match)]), span.words): sense
+        for match, span in zip(taken.tolist(), outcome.spans_at(taken), strict=True)
         if (sense := suggested_sense(outcome, match))
     }
     written, contexts, drafts = render(corpus, numbers), contexts_of(corpus, numbers), []

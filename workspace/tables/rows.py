@@ -27,6 +27,8 @@ _SAMPLE_ROWS = 500
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[ \t;,]*$', re.IGNORECASE | re.MULTILINE)
 _CODE_FENCE = re.compile(r"\A\s*```\w*$|^```\s*\Z", re.MULTILINE)
+_LINE = re.compile(r".*\n|.+")
+_REMEMBERED_CELLS = 2**16
 
 csv.field_size_limit(MAX_CELL_CHARACTERS)
 
@@ -34,6 +36,9 @@ csv.field_size_limit(MAX_CELL_CHARACTERS)
 class Row(NamedTuple):
     line: int
     cells: list[str]
+
+
+_Raw = tuple[int, list[str]]
 
 
 def read_rows(
@@ -48,7 +53,8 @@ def read_rows(
         raise InputError(_("a table may be at most {most} MB", most=MAX_TABLE_BYTES // 2**20), name)
     if data.startswith(_WORKBOOK_SIGNATURES):
         return _workbook_rows(data, name, is_known, sheet)
-    text = _CODE_FENCE.sub("", decode(data, name, code_page))
+    text = decode(data, name, code_page)
+    text = _CODE_FENCE.sub("", text) if "```" in text else text
     if declared := _SEPARATOR_LINE.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
@@ -64,7 +70,7 @@ def read_rows(
 
 def _reader(text: str, separator: str, quoted: bool, strict: bool = False) -> Any:
     return csv.reader(
-        io.StringIO(text),
+        (line[0] for line in _LINE.finditer(text)),
         delimiter=separator,
         skipinitialspace=True,
         strict=strict,
@@ -72,12 +78,12 @@ def _reader(text: str, separator: str, quoted: bool, strict: bool = False) -> An
     )
 
 
-def _split(text: str, separator: str, name: str, quoted: bool) -> Iterator[Row]:
+def _split(text: str, separator: str, name: str, quoted: bool) -> Iterator[_Raw]:
     reader = _reader(text, separator, quoted, strict=True)
     line = 1
     try:
         for cells in reader:
-            yield Row(line, [unguard(cell) for cell in cells])
+            yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         if "field limit" in str(error):
@@ -89,9 +95,22 @@ def _split(text: str, separator: str, name: str, quoted: bool) -> Iterator[Row]:
         raise InputError(cause, name, line) from None
 
 
-def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+class _Cleaned(dict[str, str]):
+    """In a long table most cells recur, so they are cleaned once and share their memory."""
+
+    def __init__(self, as_typed: Callable[[str], str]) -> None:
+        self.as_typed = as_typed
+
+    def __missing__(self, cell: str) -> str:
+        if len(self) > _REMEMBERED_CELLS:
+            self.clear()
+        return self.setdefault(cell, normalise(self.as_typed(cell)).strip())
+
+
+def _filled(rows: Iterable[_Raw], as_typed: Callable[[str], str] = unguard) -> Iterator[Row]:
+    cleaned = _Cleaned(as_typed).__getitem__
     for line, raw in rows:
-        cells = [normalise(cell).strip() for cell in raw]
+        cells = list(map(cleaned, raw))
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -144,9 +163,8 @@ def _workbook_rows(
         for title in titles if wanted is None else [wanted]:
             sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
             values = sheet.to_python(skip_empty_area=False)
-            rows = list(
-                _filled(Row(n, [_as_text(v) for v in row]) for n, row in enumerate(values, 1))
-            )
+            texts = ((n, list(map(_as_text, row))) for n, row in enumerate(values, 1))
+            rows = list(_filled(texts, str))
             if any(is_known(cell) for row in rows[:10] for cell in row.cells):
                 return rows
             fullest = max(fullest, rows, key=len)

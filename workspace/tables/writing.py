@@ -6,6 +6,7 @@ import io
 import math
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 from workspace.errors import InputError
@@ -41,8 +42,9 @@ def write_table(
     else:
         writer = csv.writer(buffer, delimiter="\t", lineterminator="\n")
     writer.writerow(map(guard, header))
+    guarded = lru_cache(maxsize=1024)(guard)  # most cells of a long table recur
     for row in rows:
-        writer.writerow([guard(cell) if isinstance(cell, str) else cell for cell in row])
+        writer.writerow([guarded(cell) if isinstance(cell, str) else cell for cell in row])
         if buffer.tell() > _CHUNK:
             yield buffer.getvalue().encode()
             buffer.seek(0)
