@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import template
+from django.forms import BoundField
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
@@ -47,3 +48,11 @@ def direction(language_code: str) -> str:
 @register.filter
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.0%}"
+
+
+@register.filter
+def labelled(field: BoundField, label: str) -> SafeString:
+    """A field of a library's form, in our wording."""
+    field.label = label
+    field.field.widget.attrs.pop("placeholder", None)
+    return field.as_field_group()

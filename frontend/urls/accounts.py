@@ -1,6 +1,8 @@
 from allauth.account import views as allauth
 from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
 from django.urls import URLPattern, URLResolver, include, path, re_path
+from django.views.generic import RedirectView
 
 from frontend.views import accounts
 
@@ -29,7 +31,7 @@ if settings.MAIL_ENABLED:
         ),
         path(
             "accounts/reset/done/",
-            allauth.password_reset_from_key_done,
+            login_not_required(RedirectView.as_view(pattern_name="account_login")),
             name="account_reset_password_from_key_done",
         ),
         re_path(

@@ -50,10 +50,14 @@ def account(request: HttpRequest) -> HttpResponse:
             secret = tokens.token_create(user=user, **form.cleaned_data)[1]
             form = TokenForm()
     email_form = EmailForm(initial={"email": user.email}) if settings.MAIL_ENABLED else None
-    context = {"form": form, "secret": secret, "email_form": email_form}
-    return render(
-        request, "accounts/account.html", context | {"tokens": user.tokens.order_by("pk")}
-    )
+    context = {
+        "form": form,
+        "secret": secret,
+        "email_form": email_form,
+        "tokens": user.tokens.order_by("pk"),
+        "single_sign_on": bool(settings.OIDC_URL),
+    }
+    return render(request, "accounts/account.html", context)
 
 
 @require_POST
@@ -72,7 +76,7 @@ def token_revoke(request: HttpRequest, token_id: int) -> HttpResponse:
 
 @login_not_required
 def reset_help(request: HttpRequest) -> HttpResponse:
-    return render(request, "accounts/reset_help.html")
+    return render(request, "account/password_reset.html")
 
 
 def status(request: HttpRequest) -> HttpResponse:

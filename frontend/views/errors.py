@@ -5,11 +5,11 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 
-def refusal(request: HttpRequest, message: str, status: int) -> HttpResponse:
+def refusal(request: HttpRequest, message: str, status: int, title: str = "") -> HttpResponse:
     if request.headers.get("HX-Request"):
         return HttpResponse(message, content_type="text/plain; charset=utf-8", status=status)
     titles = {403: _("Not allowed"), 404: _("Not found")}
-    context = {"title": titles.get(status, _("That did not work")), "message": message}
+    context = {"title": title or titles.get(status, _("That did not work")), "message": message}
     return render(request, "errors/refusal.html", context, status=status)
 
 
@@ -32,4 +32,5 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return refusal(request, _("This form has expired. Reload the page and try again."), 403)
+    message = _("The form has expired. Go back, reload the page and try again.")
+    return refusal(request, message, 403, _("Nothing was changed"))
