@@ -30,4 +30,5 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
     except UserError as error:
         field = getattr(error, "field", None)
         message = str(error) if getattr(error, "file", None) else capfirst(str(error))
+        message += "." * message[-1:].isalnum()
         form.add_error(field if field in form.fields else None, message)

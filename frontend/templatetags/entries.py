@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 
 from frontend.templatetags.ui import highlighted
 from lexicon.entries import reading, shape
+from lexicon.entries.differences import Difference
 from lexicon.entries.typology import PARTS_OF_SPEECH
 
 register = template.Library()
@@ -70,3 +71,8 @@ def options(choices: Iterable[str] | Mapping[str, str], current: Any = "") -> Sa
         labels.setdefault(current, current)
     rows = ((value, " selected" * (value == current), label) for value, label in labels.items())
     return format_html_join("", '<option value="{}"{}>{}</option>', rows)
+
+
+@register.filter
+def as_differences(stored: Iterable[Mapping[str, str]]) -> list[Difference]:
+    return [Difference(**each) for each in stored]

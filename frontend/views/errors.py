@@ -26,8 +26,10 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    # Django's own 404 for an unknown address carries the URL patterns, not a sentence.
-    reason = next((part for part in exception.args if isinstance(part, str)), None)
+    # Django's own 404s carry the URL patterns or a model's name, not a sentence for users.
+    reason = next((part for part in exception.args if isinstance(part, str)), "")
+    if reason.endswith("matches the given query."):
+        reason = _("This does not exist, or has been deleted.")
     return refusal(request, reason or _("There is no page at this address."), 404)
 
 

@@ -51,7 +51,9 @@ def campaign_new(request: HttpRequest, project_id: int) -> HttpResponse:
 
 def items_add(request: HttpRequest, campaign_id: int) -> HttpResponse:
     by, campaign = campaign_access(request.user, campaign_id, Ability.CURATE)
-    form = SourceForm(by, request.GET, **posted(request))
+    latest = campaign.selections.filter(details__has_key="run").last()
+    initial = {"run": latest.details["run"]} if latest else {}
+    form = SourceForm(by, request.GET, initial=initial, **posted(request))
     if form.is_valid():
         with refusals_on(form):
             added = selections.items_add(

@@ -7,6 +7,7 @@ import { addRow, field, kept, list, readEntry } from "./rows.js";
 const form = document.querySelector("#editor");
 const refusal = form.querySelector("#refusal");
 const senses = list(form, "senses");
+const controls = () => [...form.querySelectorAll("input, select, textarea, button, summary")];
 const content = () => JSON.stringify(readEntry(form));
 let saved;
 
@@ -40,8 +41,8 @@ function addEmpty(button) {
   const name = button.dataset.new;
   const language = localStorage.getItem("translation language") ?? "";
   const row = addRow(button.closest("[data-row]"), name, name === "translations" ? { language } : {});
-  const controls = [...row.querySelectorAll("input:not([type=checkbox]), textarea")];
-  controls.find((control) => !control.value).focus();
+  const fields = [...row.querySelectorAll("input:not([type=checkbox]), textarea")];
+  fields.find((control) => !control.value).focus();
 }
 
 function addSuggested({ dataset }) {
@@ -52,9 +53,8 @@ function addSuggested({ dataset }) {
 
 /** The focus moves on to the next control, so that the keyboard keeps its place. */
 function remove(row) {
-  const controls = [...form.querySelectorAll("input, select, textarea, button, summary")];
   const follows = (control) => row.compareDocumentPosition(control) === Node.DOCUMENT_POSITION_FOLLOWING;
-  const following = controls.filter(follows);
+  const following = controls().filter(follows);
   row.remove();
   following.find((control) => control.checkVisibility())?.focus();
 }
@@ -77,13 +77,14 @@ async function save() {
   const body = content();
   const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken(), "If-Match": `"${form.dataset.version}"` };
   const address = `${form.dataset.api}entries/${form.dataset.id}/`;
+  const focused = document.activeElement;
   // Nothing typed from now on could be in what is saved.
   form.inert = true;
   const response = await fetch(address, { method: "PATCH", headers, body }).catch(() => null);
   if (response?.ok) {
     saved = body;
     const open = [...form.querySelectorAll("details")].map((details) => details.open);
-    sessionStorage.setItem("just saved", JSON.stringify(open));
+    sessionStorage.setItem("just saved", JSON.stringify({ open, place: controls().indexOf(focused) }));
     location.reload();
   } else if (response?.status === 412) {
     saved = body;
@@ -96,6 +97,7 @@ async function save() {
     refusal.textContent = response?.status === 401 ? form.dataset.signedOut : (detail ?? form.dataset.offline);
     refusal.hidden = false;
     form.inert = false;
+    focused.focus();
   }
 }
 
@@ -151,9 +153,10 @@ if (!senses.children.length) addRow(form, "senses");
 offerSensesToExamples();
 saved = content();
 
-const wereOpen = JSON.parse(sessionStorage.getItem("just saved"));
-if (wereOpen) {
+const before = JSON.parse(sessionStorage.getItem("just saved"));
+if (before) {
   sessionStorage.removeItem("just saved");
-  form.querySelectorAll("details").forEach((details, place) => (details.open = wereOpen[place]));
+  form.querySelectorAll("details").forEach((details, place) => (details.open = before.open[place]));
+  controls()[before.place]?.focus({ preventScroll: true });
   toast(form.dataset.saved);
 }
