@@ -1,6 +1,6 @@
 """Sorting and filtering a run's candidates, keeping what is costly for the next page."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -95,17 +95,11 @@ class CandidateTable:
         order = self._orders[ordering]
         return order[kept.take(order)]
 
-    def among(
-        self, name: Hashable, version: Hashable, keys: Callable[[], Iterable[str]]
-    ) -> np.ndarray:
+    def among(self, name: Hashable, version: Hashable, keys: Callable[[], pl.Series]) -> np.ndarray:
         """Which candidates are among some expressions; worked out again when `version` changes."""
         known = self._listed.get(name)
         if known is None or known[0] != version:
-            given = keys()
-            listed = (
-                given if isinstance(given, pl.Series) else pl.Series(list(given), dtype=pl.String)
-            )
-            mask = self._hashes.is_in(listed.hash().implode()).to_numpy()
+            mask = self._hashes.is_in(keys().hash().implode()).to_numpy()
             known = self._listed[name] = version, mask
         return known[1]
 

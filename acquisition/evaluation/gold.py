@@ -1,6 +1,6 @@
 """Which candidates meet which entries of a gold list."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from acquisition.languages import Language
 from workspace.errors import InputError
 from workspace.wording import gettext as _
 
+MAX_WORDS_SPLIT = 20
 # Tokenisers disagree on whether a hyphen or an apostrophe stands apart, and lists on gaps.
 _LOOSE = ((r" ?- ?", "-"), (r" ?' ?", "'"), (r" (…|\.\.\.) ", " "))
 
@@ -40,19 +41,25 @@ class Gold:
         )
         return rows.join(self.keys, on="key").select("row", "entry").unique()
 
-    def fragments(self, candidates: pl.DataFrame) -> pl.Series:
-        """Whether each candidate is two or more neighbouring words of a longer entry."""
-        return comparable(candidates["expression"], self.language).is_in(self._parts.implode())
+    def fragments(self, candidates: pl.DataFrame) -> pl.DataFrame:
+        """Each `row` that is two or more neighbouring words of a longer `entry`."""
+        rows = comparable(candidates["expression"], self.language).to_frame("key")
+        return rows.with_row_index("row").join(self._parts, on="key").select("row", "entry")
 
     @cached_property
-    def _parts(self) -> pl.Series:
-        parts = {
-            " ".join(words[start:end])
-            for words in map(str.split, self.keys["key"])
-            for start in range(min(len(words), 20))
-            for end in range(start + 2, min(len(words), 20) + bool(start))
-        }
-        return pl.Series(list(parts), dtype=pl.String)
+    def _parts(self) -> pl.DataFrame:
+        words = pl.col("key").str.split(" ").list.head(MAX_WORDS_SPLIT)
+        longer, parts = self.keys.with_columns(words), [self.keys.clear()]
+        size = pl.col("key").list.len()
+        for length in range(2, MAX_WORDS_SPLIT):
+            longer = longer.filter(size > length)
+            parts += [
+                longer.filter(size >= start + length).with_columns(
+                    pl.col("key").list.slice(start, length).list.join(" ")
+                )
+                for start in range((longer.select(size.max()).item() or 0) - length + 1)
+            ]
+        return pl.concat(parts)
 
 
 def attested_gold(gold: Gold, corpus: Corpus, at_least: int, met: pl.Series) -> Gold:
@@ -118,9 +125,8 @@ def listed_gold(
     return _gold(entries, spellings + [(n, keys[text]) for n, text in typed], language)
 
 
-def keyed_gold(keys: Collection[str], language: Language) -> Gold:
+def keyed_gold(entries: list[str], language: Language) -> Gold:
     """Expressions whose keys are known, as those of decisions are."""
-    entries = sorted(keys)
     return _gold(entries, list(enumerate(entries)), language)
 
 

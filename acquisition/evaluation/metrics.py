@@ -1,7 +1,7 @@
 """Precision, recall and average precision. A figure with nothing to divide by is None."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TypedDict
 
 import numpy as np
@@ -72,75 +72,91 @@ def evaluate(
     """
     if attested_in:
         gold = attested_gold(gold, *attested_in, gold.meetings(candidates, lemmatise)["entry"])
-    count, size = candidates.height, len(gold.entries)
-    meetings = gold.meetings(candidates, lemmatise)
-    rows, entries = meetings["row"].to_numpy(), meetings["entry"].to_numpy()
-    is_true, is_found = np.zeros(count, bool), np.zeros(size, bool)
-    is_true[rows], is_found[entries] = True, True
-
-    def ranking(name: str, order: np.ndarray, scores: pl.Series | None = None) -> Ranking:
-        ranks = np.empty(count, np.int64)
-        ranks[order] = np.arange(1, count + 1)
-        first_found = np.full(size, count + 1)
-        np.minimum.at(first_found, entries, ranks[rows])
-        figures = _figures(name, ranks[is_true], first_found[is_found], count, size, cut_offs)
-        if scores is not None and (cut := figures["best_cut"]):
-            cut["score"] = scores[int(order[cut["candidates"] - 1])]
-        return figures
-
-    def by_score(name: str) -> Ranking:
-        descending = not (name in MEASURES and MEASURES[name].ascending)
-        order = _stable_order(candidates[name].gather(shuffled), descending)
-        return ranking(name, shuffled[order], candidates[name])
-
-    shuffled = _shuffle(candidates["expression"])
-    scored = [name for name in score_columns(candidates) if candidates[name].count()]
-    rankings = [
-        ranking(AS_LISTED, np.arange(count)),
-        *in_threads(by_score, scored),
-        ranking(RANDOM, shuffled),
-    ]
-
-    true, found = int(is_true.sum()), int(is_found.sum())
-    precision, recall = _ratio(true, count), _ratio(found, size)
-    false = candidates.select(pl.selectors.by_name("expression", "form", require_all=False)).filter(
-        ~is_true
-    )
-    is_fragment = gold.fragments(false)
-    unlisted = false.filter(~is_fragment).head(SHOWN_EXPRESSIONS)
-    return Evaluation(
-        candidates=count,
-        gold=size,
-        unattested=gold.unattested,
-        true_positives=true,
-        gold_found=found,
-        precision=precision,
-        recall=recall,
-        f1=None if precision is None or recall is None else _f1(precision, recall),
-        precision_at=rankings[0]["precision_at"],
-        average_precision=rankings[0]["average_precision"],
-        average_precision_found=rankings[0]["average_precision_found"],
-        fragments=int(is_fragment.sum()),
-        rankings=rankings,
-        missed=[gold.entries[each] for each in np.flatnonzero(~is_found)[:SHOWN_EXPRESSIONS]],
-        unlisted=[row.get("form") or row["expression"] for row in unlisted.iter_rows(named=True)],
-    )
+    every = np.ones(candidates.height, bool), np.ones(len(gold.entries), bool)
+    return Comparison(candidates, gold, lemmatise).figures(*every, cut_offs)
 
 
-def evaluate_decided(
-    candidates: pl.DataFrame,
-    decisions: Mapping[str, bool],
-    language: Language,
-) -> Evaluation:
-    """Evaluate the candidates that were decided, given whether each key was admitted.
+class Comparison:
+    """The costly part of an evaluation, which serves for any of its candidates and entries."""
 
-    An undecided candidate is neither true nor false, so it is left out.
-    """
-    judged = candidates.filter(
-        candidates["expression"].is_in(pl.Series(list(decisions), dtype=pl.String).implode())
-    )
-    gold = keyed_gold([key for key, admitted in decisions.items() if admitted], language)
-    return evaluate(judged.drop("form", strict=False), gold)
+    def __init__(self, candidates: pl.DataFrame, gold: Gold, lemmatise: bool = False) -> None:
+        self.candidates, self.gold = candidates, gold
+        self.meetings = gold.meetings(candidates, lemmatise).to_numpy().T
+        self.fragments = gold.fragments(candidates).to_numpy().T
+        shuffled = _shuffle(candidates["expression"]).astype(np.uint32)
+
+        def by_score(name: str) -> np.ndarray:
+            descending = not (name in MEASURES and MEASURES[name].ascending)
+            return shuffled[_stable_order(candidates[name].gather(shuffled), descending)]
+
+        scored = [name for name in score_columns(candidates) if candidates[name].count()]
+        self.orders = {
+            AS_LISTED: np.arange(candidates.height, dtype=np.uint32),
+            **dict(zip(scored, in_threads(by_score, scored), strict=True)),
+            RANDOM: shuffled,
+        }
+
+    def figures(
+        self, listed: np.ndarray, wanted: np.ndarray, cut_offs: Sequence[int] = CUT_OFFS
+    ) -> Evaluation:
+        """`listed` flags the candidates that count, and `wanted` the gold entries."""
+        count, size = int(np.count_nonzero(listed)), int(np.count_nonzero(wanted))
+        rows, entries = self.meetings[:, listed[self.meetings[0]] & wanted[self.meetings[1]]]
+        is_true, is_found = np.zeros_like(listed), np.zeros_like(wanted)
+        is_true[rows], is_found[entries] = True, True
+        true, found = np.flatnonzero(is_true), np.flatnonzero(is_found)
+        among_found = (np.cumsum(is_found) - 1)[entries]
+
+        def ranking(name: str) -> Ranking:
+            order, ranks = self.orders[name], np.empty(len(listed), np.int32)
+            passed = np.cumsum(listed.take(order), dtype=np.int32)
+            ranks.put(order, passed)
+            first_found = np.full(len(found), count + 1, np.int32)
+            np.minimum.at(first_found, among_found, ranks.take(rows))
+            figures = _figures(name, ranks.take(true), first_found, count, size, cut_offs)
+            if name not in (AS_LISTED, RANDOM) and (cut := figures["best_cut"]):
+                last = order[np.searchsorted(passed, cut["candidates"])]
+                cut["score"] = self.candidates[name][int(last)]
+            return figures
+
+        rankings = list(in_threads(ranking, self.orders))
+        precision, recall = _ratio(len(true), count), _ratio(len(found), size)
+        is_false, is_fragment = listed & ~is_true, np.zeros_like(listed)
+        is_fragment[self.fragments[0, wanted.take(self.fragments[1])]] = True
+        unlisted = self.candidates[np.flatnonzero(is_false & ~is_fragment)[:SHOWN_EXPRESSIONS]]
+        missed = np.flatnonzero(wanted & ~is_found)[:SHOWN_EXPRESSIONS]
+        return Evaluation(
+            candidates=count,
+            gold=size,
+            unattested=self.gold.unattested,
+            true_positives=len(true),
+            gold_found=len(found),
+            precision=precision,
+            recall=recall,
+            f1=None if precision is None or recall is None else _f1(precision, recall),
+            precision_at=rankings[0]["precision_at"],
+            average_precision=rankings[0]["average_precision"],
+            average_precision_found=rankings[0]["average_precision_found"],
+            fragments=int(np.count_nonzero(is_false & is_fragment)),
+            rankings=rankings,
+            missed=[self.gold.entries[each] for each in missed],
+            unlisted=[row.get("form") or row["expression"] for row in unlisted.to_dicts()],
+        )
+
+
+class AskedAbout:
+    """The candidates among some distinct keys, evaluated again and again as those are decided."""
+
+    def __init__(self, candidates: pl.DataFrame, keys: pl.Series, language: Language) -> None:
+        asked = candidates.filter(candidates["expression"].is_in(keys.implode()))
+        numbers = pl.int_range(len(keys), eager=True)
+        self.key_of_row = asked["expression"].replace_strict(keys, numbers).cast(int).to_numpy()
+        gold = keyed_gold(keys.to_list(), language)
+        self.comparison = Comparison(asked.drop("form", strict=False), gold)
+
+    def evaluate(self, decided: np.ndarray, admitted: np.ndarray) -> Evaluation:
+        """Given flags for each key. An undecided candidate is neither true nor false."""
+        return self.comparison.figures(decided[self.key_of_row], admitted)
 
 
 def _shuffle(expressions: pl.Series) -> np.ndarray:

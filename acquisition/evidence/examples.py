@@ -14,7 +14,7 @@ from acquisition.patterns import syntax as s
 from acquisition.patterns.conditions import Tester
 
 # How many of an expression's occurrences are scored, spread evenly over the corpus.
-CONSIDERED = 80
+CONSIDERED, CONSIDERED_FOR_EACH = 80, 20
 IDEAL_WORDS = (10, 24)
 # Two sentences that share this much of their words are near-duplicates.
 SIMILAR = 0.6
@@ -92,7 +92,7 @@ def best_examples(
     corpus: Corpus, sizes: np.ndarray, positions: np.ndarray, limit: int
 ) -> list[list[Example]]:
     """For occurrences that come expression by expression, each expression's best sentences."""
-    taken = np.minimum(sizes, max(CONSIDERED, 3 * limit))
+    taken = np.minimum(sizes, max(min(CONSIDERED_FOR_EACH * limit, CONSIDERED), 3 * limit))
     owners = np.arange(len(sizes)).repeat(taken)
     steps = ranges(np.zeros_like(taken), taken) * sizes[owners] // taken[owners]
     columns = (np.cumsum(sizes) - sizes)[owners] + steps

@@ -12,7 +12,7 @@ from acquisition.corpus.display import GAP, cited_forms, spell
 from acquisition.corpus.index import Corpus
 from acquisition.evidence.examples import best_examples
 from acquisition.evidence.occurrences import Occurrences, of_candidates, of_keys
-from acquisition.evidence.shapes import Component, Evidence, Relative, Variant
+from acquisition.evidence.shapes import Component, Evidence, Example, Relative, Variant
 from acquisition.extraction.plan import Plan
 from acquisition.extraction.tally import (
     commonest,
@@ -39,6 +39,17 @@ def candidate_evidence(
     _relate(evidence, chosen["expression"], candidates)
     by_row = dict(zip(distinct, evidence, strict=True))
     return [by_row[row] for row in rows]
+
+
+def attestations(corpus: Corpus, keys: Sequence[str]) -> dict[str, tuple[int, list[Example]]]:
+    """The frequency and the best example of each of these distinct keys that is found."""
+    attested: dict[str, tuple[int, list[Example]]] = {}
+    for each in of_keys(corpus, pl.Series(keys, dtype=pl.String)):
+        best = best_examples(corpus, each.sizes, each.positions, 1)
+        for owner, freq, examples in zip(each.owners, each.sizes.tolist(), best, strict=True):
+            if freq > attested.get(keys[owner], (0,))[0]:
+                attested[keys[owner]] = freq, examples
+    return attested
 
 
 def expression_evidence(

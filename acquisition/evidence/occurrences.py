@@ -15,7 +15,7 @@ from acquisition.corpus.keys import Keys
 from acquisition.extraction.locate import Located, Regions, RowFinder, Wanted, locate
 from acquisition.extraction.plan import Plan
 from acquisition.patterns import syntax as s
-from acquisition.patterns.conditions import Positions, Tester, select
+from acquisition.patterns.conditions import Tester
 from acquisition.threads import in_threads
 
 # With no run to say how it was found, an expression that starts with a verb may be interrupted
@@ -55,9 +55,9 @@ def of_keys(corpus: Corpus, expressions: pl.Series) -> list[Occurrences]:
     regions, in_a_row = Regions(keys, wanted), RowFinder(keys, wanted)
 
     def search(shard: slice) -> list[Located]:
-        region = regions.within(shard)
-        rows = {n: (ids, at + np.arange(n)[:, None]) for n, ids, at in in_a_row.find(region)}
-        return [rows, *_interrupted(keys, wanted, in_a_row, region)]
+        starts = in_a_row.starts(regions.within(shard))
+        rows = {n: (ids, at + np.arange(n)[:, None]) for n, ids, at in in_a_row.find_at(starts)}
+        return [rows, *_interrupted(keys, wanted, in_a_row, starts)]
 
     pieces = (located for found in in_threads(search, corpus.shards) for located in found)
     return _collected(with_related(keys, wanted, pieces), owners, corpus)
@@ -74,11 +74,12 @@ def _encode(
     for place, expression in enumerate(expressions):
         for words in _readings(expression.split(" "), spaced):
             readings[len(words)].append((place, words))
-    wanted, owners = {}, {}
-    for n, each in sorted(readings.items()):
+    by_length = sorted(readings.items())
+    every = [word for _, each in by_length for _, words in each for word in words]
+    rest, wanted, owners = keys.find(pl.Series(every, dtype=pl.String)).astype(np.int64), {}, {}
+    for n, each in by_length:
         places = np.array([place for place, _ in each])
-        codes = keys.find(pl.Series([word for _, words in each for word in words]))
-        codes = codes.astype(np.int64).reshape(-1, n).T
+        codes, rest = rest[: n * len(each)].reshape(-1, n).T, rest[n * len(each) :]
         known = (codes != layout.MISSING).all(axis=0)
         if keys.tag_layer and tags is not None:
             lists = tags.gather(places).str.split(" ")
@@ -106,14 +107,13 @@ def _readings(pieces: list[str], spaced: set[str]) -> Iterator[list[str]]:
 
 
 def _interrupted(
-    keys: Keys, wanted: Wanted, finder: RowFinder, region: Positions
+    keys: Keys, wanted: Wanted, finder: RowFinder, firsts: np.ndarray
 ) -> Iterator[Located]:
     """Occurrences with one gap, after the verb. In a parse, the words must also hang together."""
     corpus, tester = keys.corpus, Tester.of(keys.corpus)
     if "upos" not in corpus.layers or max(wanted, default=0) < 2:
         return
-    verbs = select(region, np.flatnonzero(finder.words[1].at(region)))
-    verbs = verbs[tester.words(_VERB, verbs)]
+    verbs = firsts[tester.words(_VERB, firsts)]
     for gap in range(1, MAX_GAP + 1):
         verbs = verbs[tester.words(s.Not(_BARRIER), verbs + gap)]
         starts = verbs[finder.words[2].at(verbs + gap + 1)]

@@ -74,10 +74,17 @@ class RowFinder:
 
     def find(self, region: Positions) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
         """For each length: which expression each occurrence is of, and where it starts."""
+        return self.find_at(self.starts(region))
+
+    def starts(self, region: Positions) -> np.ndarray:
+        """Where the first word of any expression stands."""
         if not self.depths:
-            return
-        starts, prints = select(region, np.flatnonzero(self.words[1].at(region))), None
-        if 1 not in self.whole:
+            return np.zeros(0, np.int64)
+        return select(region, np.flatnonzero(self.words[1].at(region)))
+
+    def find_at(self, starts: np.ndarray) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+        prints = None
+        if self.depths and 1 not in self.whole:
             starts = starts.compress(self.words[2].at(starts + 1))
         for depth in self.depths:
             prints = extend(prints, self.keys.at(starts + (depth - 1)))

@@ -1,11 +1,11 @@
-"""Evaluating a stored run. Decisions belong to a later stage, which hands them in."""
+"""Evaluating a stored run against a list."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from functools import lru_cache
 
 from acquisition.candidates import storage
 from acquisition.evaluation.gold import Gold, listed_gold
-from acquisition.evaluation.metrics import Evaluation, evaluate, evaluate_decided
+from acquisition.evaluation.metrics import Evaluation, evaluate
 from acquisition.languages import get_language
 from acquisition.models import Run, WordList
 from acquisition.services.candidates import run_candidates, run_stamp
@@ -19,12 +19,6 @@ def run_against_list(
     """What `evaluate` gives for the run's download. With `attested`, rarer entries are left out."""
     version = (run_stamp(run), word_list.created_at)
     return _against_list(run, word_list, lemmatise, attested, version)
-
-
-def run_against_decisions(run: Run, decisions: Mapping[str, bool]) -> Evaluation:
-    """`decisions` says of each decided expression's key whether it was admitted."""
-    language = get_language(run.project.language)
-    return evaluate_decided(run_candidates(run), decisions, language)
 
 
 # Choosing other curves asks for the same figures again.

@@ -1,7 +1,9 @@
 """What later stages know of expressions, handed to this stage as plain keys."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+
+import polars as pl
 
 from workspace.models import Member
 
@@ -13,7 +15,7 @@ class KeySource:
     Both get the member who is looking, so that blindness can hold.
     """
 
-    keys: Callable[[Member], Iterable[str]]
+    keys: Callable[[Member], pl.Series]
     version: Callable[[Member], Hashable]
 
 

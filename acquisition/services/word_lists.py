@@ -14,7 +14,7 @@ from acquisition.candidate_files.reading import read_candidates
 from acquisition.languages import get_language
 from acquisition.models import WordList
 from acquisition.models.expressions import MAX_KEY_LENGTH
-from acquisition.services.evidence import expressions_evidence
+from acquisition.services.evidence import expressions_attested
 from acquisition.tasks.word_lists import listed_keys, word_list_analysis
 from workspace.errors import ConflictError, InputError
 from workspace.files import staged
@@ -123,22 +123,13 @@ def word_list_look_up(word_list: WordList, start: int, end: int) -> list[dict[st
         raise ConflictError(_("This list is still being analysed."))
     rows = word_list_rows(word_list)[start:end]
     found = {}
-    if (
-        word_list.kind != WordList.Kind.STOP
-        and word_list.project.corpora.filter(ready=True).exists()
-    ):
+    if word_list.kind != WordList.Kind.STOP:
         keys = list({*rows["key"], *rows["literal"]})
-        found = dict(
-            zip(
-                keys,
-                expressions_evidence(project=word_list.project, keys=keys, examples=1),
-                strict=True,
-            )
-        )
+        found = expressions_attested(project=word_list.project, keys=keys)
     results = []
     for text, *spellings in rows.select("text", "key", "literal").rows():
-        key = max(spellings, key=lambda key: found[key]["freq"] if found else 0)
-        freq, examples = (found[key]["freq"], found[key]["examples"]) if found else (0, [])
+        key = max(spellings, key=lambda key: found.get(key, (0,))[0])
+        freq, examples = found.get(key, (0, []))
         results.append({"text": text, "expression": key, "freq": freq, "examples": examples})
     return results
 

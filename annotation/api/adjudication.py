@@ -8,13 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api import answers, requests
-from annotation.api.campaigns import whole_list
+from annotation.api.campaigns import ADDED, added, whole_list
 from annotation.models import Campaign, Item
 from annotation.services import decisions, items
 from annotation.services.access import campaign_access
 from annotation.services.selections import items_add
 from annotation.services.sources import Source
-from workspace.api.base import Endpoint, StartedSerializer, started
+from workspace.api.base import Endpoint
 from workspace.models import Ability, Member
 
 
@@ -42,16 +42,13 @@ class Items(ItemsEndpoint):
 
     @extend_schema(
         request=requests.SourceSerializer,
-        responses={201: answers.AddedSerializer, 202: StartedSerializer},
+        responses=ADDED,
     )
     def post(self, request: Request, campaign_id: int) -> Response:
         """Add more items."""
         by, campaign = campaign_access(self.user, campaign_id, Ability.CURATE)
         source = Source(**self.body(requests.SourceSerializer))
-        added = items_add(by=by, campaign=campaign, source=source)
-        if added.job:
-            return started(added.pk, added.job)
-        return Response(answers.AddedSerializer(added).data, 201)
+        return added(items_add(by=by, campaign=campaign, source=source))
 
 
 class OneItem(Endpoint):

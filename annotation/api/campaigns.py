@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from annotation.api import answers, requests
 from annotation.api.requests import part
-from annotation.models import Campaign
+from annotation.models import Campaign, Selection
 from annotation.rules.templates import TEMPLATES
 from annotation.services import campaigns, guidelines, imports, rounds
 from annotation.services.access import campaign_access, campaigns_visible
@@ -19,6 +19,8 @@ from annotation.services.sources import Source
 from workspace.access import access_project
 from workspace.api.base import Endpoint, StartedSerializer, started
 from workspace.models import Ability
+
+ADDED = {201: answers.AddedSerializer, 202: StartedSerializer}
 
 
 def whole_list(results: Any) -> Response:
@@ -31,6 +33,12 @@ class CreatingEndpoint(Endpoint):
     def created(self, campaign: Campaign) -> Response:
         job = campaign.selections.get().job
         return started(campaign.pk, job) if job else self.answer(campaign, 201)
+
+
+def added(selection: Selection) -> Response:
+    if selection.job:
+        return started(selection.pk, selection.job)
+    return Response(answers.AddedSerializer(selection).data, 201)
 
 
 class Campaigns(CreatingEndpoint):

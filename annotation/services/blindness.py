@@ -4,9 +4,11 @@ An item is hidden from an annotator of its campaign, whatever their role, until 
 it or it needs no more votes: until then it is theirs to judge, or may be handed on to them.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from annotation.models import Annotator, Assignment, Campaign, Item
@@ -40,7 +42,7 @@ def expressions_seen(member: Member, expression_ids: Collection[int] | None = No
     if places := list(_places(member).values_list("pk", flat=True)):
         seats = Assignment.objects.filter(annotator__in=places, item__state=Item.State.DECIDED)
         if expression_ids is not None:
-            seats = seats.filter(item__in=Item.objects.filter(expression__in=expression_ids))
+            seats = seats_at(seats, Item.objects.filter(expression__in=expression_ids))
         _mark(seats)
 
 
@@ -48,10 +50,12 @@ def votes_seen(member: Member, campaign: Campaign, item_ids: Collection[int] | N
     """Record that the member was shown these items' votes, or figures that betray any item's."""
     if annotator := annotator_of(member, campaign):
         seats = Assignment.objects.filter(annotator=annotator)
-        if item_ids is not None:
-            # Apart, or SQLite would go through all the annotator's unseen seats to find these.
-            seats = Assignment.objects.filter(pk__in=seats.filter(item__in=item_ids))
-        _mark(seats)
+        _mark(seats if item_ids is None else seats_at(seats, item_ids))
+
+
+def seats_at(seats: QuerySet[Assignment], items: Iterable[Any]) -> QuerySet[Assignment]:
+    # Apart, or SQLite would go through all of an annotator's seats to find these.
+    return Assignment.objects.filter(pk__in=seats.filter(item__in=items))
 
 
 def _places(member: Member) -> QuerySet[Annotator]:
@@ -62,7 +66,9 @@ def _awaiting(annotators: Collection[int]) -> Q:
     answered = Assignment.objects.filter(
         item=OuterRef("pk"), annotator__in=annotators, state__in=ANSWERED
     )
-    return Q(~Exists(answered), pending__gt=0)
+    # Not EXISTS, for which Postgres would first read every answer that they ever gave.
+    unanswered = Q(dealt_at=None) | Q(IsNull(Subquery(answered.values("pk")[:1]), True))
+    return Q(pending__gt=0) & unanswered
 
 
 def _mark(seats: QuerySet[Assignment]) -> None:
@@ -74,5 +80,6 @@ def _mark(seats: QuerySet[Assignment]) -> None:
     shown = Q(state__in=ANSWERED) | Q(item__pending=0)
     unseen = seats.filter(something_to_see, shown, seen_at=None)
     # Asking first spares a page that only reads from waiting for SQLite's write lock.
-    if unseen.exists():
+    # The order keeps Postgres to the index, however many seats it believes to be unseen.
+    if unseen.order_by("annotator_id", "seen_at").values("pk")[:1]:
         unseen.update(seen_at=timezone.now())

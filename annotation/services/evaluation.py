@@ -4,18 +4,21 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
-from acquisition.evaluation.metrics import Evaluation
+from acquisition.evaluation.metrics import AskedAbout, Evaluation
+from acquisition.languages import get_language
 from acquisition.models import Run
-from acquisition.services.candidates import run_stamp
-from acquisition.services.evaluation import run_against_decisions, run_against_list
+from acquisition.services.candidates import run_candidates, run_stamp
+from acquisition.services.evaluation import run_against_list
 from acquisition.services.word_lists import word_list_named
 from annotation.models import Campaign, Item
 from annotation.services import blindness
 from annotation.services.access import annotator_of
 from annotation.services.agreement import campaign_version
+from annotation.services.standing import decisions_on, item_keys
 from workspace.errors import InputError
 from workspace.models import Ability, Member
 
@@ -61,10 +64,18 @@ def run_evaluate(
 # Choosing other curves asks for the same figures again.
 @lru_cache(maxsize=8)
 def _against_campaign(by: Member, run: Run, campaign: Campaign, version: Hashable) -> RunEvaluation:
-    decided = campaign.items.filter(state=Item.State.DECIDED, expression__isnull=False)
-    hidden = blindness.hidden(by, campaign)
-    admitting = {label.name for label in campaign.scheme.labels if label.admits}
-    # Where an expression was judged in several rounds, the latest decision stands.
-    rows = decided.exclude(hidden).order_by("decision_id").values_list("expression__key", "label")
-    decisions = {key: label in admitting for key, label in rows}
-    return RunEvaluation(run_against_decisions(run, decisions), decided.filter(hidden).count())
+    size = (campaign.created_at, campaign.items.count())
+    items, keys, asked = _asked_about(run, campaign, (run_stamp(run), size))
+    decided, admitted, withheld = decisions_on(by, campaign, items, keys)
+    return RunEvaluation(asked.evaluate(decided, admitted), withheld)
+
+
+@lru_cache(maxsize=2)
+def _asked_about(
+    run: Run, campaign: Campaign, version: Hashable
+) -> tuple[np.ndarray, np.ndarray, AskedAbout]:
+    """The ids of the campaign's items, the numbers of their keys, and those keys' candidates."""
+    items = item_keys(campaign.project).filter(campaign=campaign.pk)
+    language = get_language(campaign.project.language)
+    asked = AskedAbout(run_candidates(run), items["key"].unique().sort(), language)
+    return items["item"].to_numpy(), items["key"].rank("dense").to_numpy().astype(int) - 1, asked

@@ -89,12 +89,20 @@ def answer_record(
     return judgement
 
 
-def current_answers(*, by: Member, campaign: Campaign, own: bool = False) -> QuerySet[Assignment]:
-    """Labels and skips that the member may see. Call `votes_seen` for those of others shown."""
+def current_answers(
+    *, by: Member, campaign: Campaign, own: bool = False, on: QuerySet[Item] | None = None
+) -> QuerySet[Assignment]:
+    """Labels and skips that the member may see. Call `votes_seen` for those of others shown.
+
+    `on` narrows the member's own to some items.
+    """
     seats = Assignment.objects.filter(state__in=blindness.ANSWERED)
     if own or not by.can[Ability.CURATE]:
         annotator = annotator_of(by, campaign)
-        return seats.filter(annotator=annotator) if annotator else seats.none()
+        if annotator is None:
+            return seats.none()
+        theirs = Assignment.objects.filter(annotator=annotator)
+        return seats & (theirs if on is None else blindness.seats_at(theirs, on))
     hidden = campaign.items.filter(blindness.hidden(by, campaign))
     return seats.filter(campaign=campaign).exclude(item__in=hidden)
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from functools import cached_property
 
+import polars as pl
 from django.db.models import Q, QuerySet
 
 from acquisition.services.known import KEY_SOURCES
@@ -33,13 +34,14 @@ class LeftOut:
         if self.entries:
             # An entry that was imported or written by hand needs no judging. One that another
             # scheme admitted may still be asked about under this one.
-            known = self._in_lexicon.intersection(keys) - found
+            listed = self._in_lexicon
+            known = set(listed.filter(listed.is_in(list(keys)))) - found
             found |= known - self.judged_anyhow.among(known)
         return found
 
     @cached_property
-    def _in_lexicon(self) -> set[str]:
-        return set(KEY_SOURCES["in_lexicon"].keys(self.by))
+    def _in_lexicon(self) -> pl.Series:
+        return KEY_SOURCES["in_lexicon"].keys(self.by)
 
 
 class _Keys:

@@ -31,7 +31,7 @@ MOVED_AT_ONCE = 5_000
 
 
 def reserve(campaign: Campaign) -> QuerySet[Item]:
-    return campaign.items.filter(round=None, dealt_at=None)
+    return campaign.items.filter(state=Item.State.QUEUED, round=None, dealt_at=None)
 
 
 def round_close(*, by: Member, campaign: Campaign) -> Round:

@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ from annotation.services.tallies import queued, tallies_add
 from annotation.signals import announce_change
 from workspace.errors import InputError
 from workspace.files import remove, staged
-from workspace.jobs.kinds import job_kind
+from workspace.jobs.kinds import JobKind, job_kind
 from workspace.jobs.services import job_start
 from workspace.models import Ability, Job, Member, Project
 from workspace.pacing import paced
@@ -57,16 +57,7 @@ def choice_store(
     *, by: Member, campaign: Campaign, choice: Choice, calibration: int | None = None
 ) -> Selection:
     """Store a prepared choice. `calibration` of its items, at random, go to a calibration round."""
-    drafts, current, seed = choice.drafts, campaign.round, choice.details.get("seed", 0)
-    if current.calibration or current.closed_at:
-        drawn = set(
-            random.Random(seed).sample(range(len(drafts)), min(calibration or 0, len(drafts)))
-        )
-        for number, draft in enumerate(drafts):
-            draft.reserve = number not in drawn
-    wanted = overlaps(len(drafts), current.overlap, current.overlap_share, seed)
-    for draft, overlap in zip(drafts, wanted, strict=True):
-        draft.overlap = max(overlap, len(draft.votes))
+    drafts = choice.drafts
     selection = Selection.objects.create(
         campaign=campaign,
         method=choice.method,
@@ -74,26 +65,71 @@ def choice_store(
         size=len(drafts),
         details=choice.details,
     )
-    if len(drafts) <= WITHIN_REQUEST:
-        _insert(selection, current, drafts)
-        return selection
-    arguments = {"selection": selection.pk, "round": current.pk}
+    _share_out(drafts, selection, campaign.round, calibration)
+    if choice.later:
+        kind, arguments = choice.later
+        _job_start(kind, by, selection, calibration=calibration, **arguments)
+    elif len(drafts) > WITHIN_REQUEST:
+        _plan_write(_job_start(add_items, by, selection), drafts)
+    else:
+        _insert(selection, campaign.round, drafts)
+    return selection
+
+
+def choice_deliver(job: Job, progress: Progress, choose: Callable[[], list[Draft]]) -> None:
+    """The work of a `Choice.later`."""
+    selection = _selection_of(job)
+    if not selection.size:
+        drafts, into = choose(), Round.objects.get(pk=job.arguments["round"])
+        _share_out(drafts, selection, into, job.arguments["calibration"])
+        _plan_write(job, drafts)
+        Selection.objects.filter(pk=selection.pk).update(size=len(drafts))
+    add_items.handler(job, progress)
+
+
+def _share_out(
+    drafts: list[Draft], selection: Selection, into: Round, calibration: int | None
+) -> None:
+    """Give each draft its overlap, and put those in reserve that the round does not take."""
+    seed = selection.details.get("seed", 0)
+    if into.calibration or into.closed_at:
+        drawn = set(
+            random.Random(seed).sample(range(len(drafts)), min(calibration or 0, len(drafts)))
+        )
+        for number, draft in enumerate(drafts):
+            draft.reserve = number not in drawn
+    wanted = overlaps(len(drafts), into.overlap, into.overlap_share, seed)
+    for draft, overlap in zip(drafts, wanted, strict=True):
+        draft.overlap = max(overlap, len(draft.votes))
+
+
+def _job_start(kind: JobKind, by: Member, selection: Selection, **arguments: Any) -> Job:
+    arguments |= {"selection": selection.pk, "round": selection.campaign.round.pk}
     selection.job = job_start(
-        add_items, project=by.project, title=_("Adding items"), user=by.user, arguments=arguments
+        kind, project=by.project, title=_("Adding items"), user=by.user, arguments=arguments
     )
     selection.save(update_fields=["job"])
-    plan = _plan_file(selection.job)
+    return selection.job
+
+
+def _selection_of(job: Job) -> Selection:
+    if selection := Selection.objects.filter(pk=job.arguments["selection"]).first():
+        return selection
+    raise InputError(_("The campaign was deleted."))
+
+
+def _plan_write(job: Job, drafts: Sequence[Draft]) -> None:
+    plan = _plan_file(job)
     plan.parent.mkdir(parents=True, exist_ok=True)
     with staged(plan) as file:
         file.write_text(json.dumps([vars(draft) for draft in drafts]), "utf-8")
-    return selection
 
 
 def _plan_file(job: Job) -> Path:
     return job.project.folder / "selections" / f"{job.pk}.json"
 
 
-def _stop(job: Job) -> None:
+def adding_stop(job: Job) -> None:
     """Items already added stay, since they may have been judged."""
     selection = Selection.objects.filter(pk=job.arguments["selection"])
     if found := selection.first():
@@ -101,11 +137,9 @@ def _stop(job: Job) -> None:
     remove(_plan_file(job))
 
 
-@job_kind("add_items", clean_up=_stop)
+@job_kind("add_items", clean_up=adding_stop)
 def add_items(job: Job, progress: Progress) -> None:
-    selection = Selection.objects.filter(pk=job.arguments["selection"]).first()
-    if selection is None:
-        raise InputError(_("The campaign was deleted."))
+    selection = _selection_of(job)
     done = selection.campaign.items.filter(selection=selection).count()
     if done < selection.size:
         drafts = [Draft(**draft) for draft in json.loads(_plan_file(job).read_text("utf-8"))]

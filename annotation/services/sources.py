@@ -21,6 +21,7 @@ from annotation.models import Campaign
 from annotation.rules import sampling
 from annotation.services.left_out import LeftOut
 from workspace.errors import ConflictError, InputError
+from workspace.jobs.kinds import JobKind
 from workspace.models import Member, Project
 from workspace.tables import read_expressions
 from workspace.tables.rows import MAX_TABLE_BYTES
@@ -74,6 +75,8 @@ class Choice:
     description: str
     drafts: list[Draft]
     details: dict[str, Any] = field(default_factory=dict)
+    # In place of drafts that take long to choose: the job that will, and its arguments.
+    later: tuple[JobKind, dict[str, Any]] | None = None
 
 
 def choose(by: Member, campaign: Campaign, source: Source) -> Choice:

@@ -61,6 +61,8 @@ def _senses(request: HttpRequest, by: Member, campaign: Campaign) -> HttpRespons
         with refusals_on(form):
             source = TextSource(**form.cleaned_data)
             added = text_campaigns.occurrences_add(by=by, campaign=campaign, source=source)
+            if added.job:
+                return redirect("campaign", campaign.pk)
             messages.success(request, _("Occurrences added: %d.") % added.size)
             return redirect(request.path)
     rows = confirmations.entry_outcomes(by=by, campaign=campaign)

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api import answers
-from annotation.api.campaigns import CreatingEndpoint, whole_list
+from annotation.api.campaigns import ADDED, CreatingEndpoint, added, whole_list
 from annotation.api.requests import Number, Shape, count, part, text, texts
 from annotation.kinds.occurrences import OCCURRENCE
 from annotation.kinds.sentences import SENTENCE
@@ -116,25 +116,20 @@ class CampaignEndpoint(Endpoint):
 
 
 class Sentences(CampaignEndpoint):
-    serializer_class = answers.AddedSerializer
-
-    @extend_schema(request=MoreSentencesSerializer, responses={201: answers.AddedSerializer})
+    @extend_schema(request=MoreSentencesSerializer, responses=ADDED)
     def post(self, request: Request, campaign_id: int) -> Response:
         """Add the sentences that follow in the corpus."""
         loaded = self.loaded(campaign_id)
-        added = text_campaigns.sentences_add(**loaded, **self.body(MoreSentencesSerializer))
-        return self.answer(added, 201)
+        return added(text_campaigns.sentences_add(**loaded, **self.body(MoreSentencesSerializer)))
 
 
 class MoreOccurrences(CampaignEndpoint):
-    serializer_class = answers.AddedSerializer
-
-    @extend_schema(request=MoreOccurrencesSerializer, responses={201: answers.AddedSerializer})
+    @extend_schema(request=MoreOccurrencesSerializer, responses=ADDED)
     def post(self, request: Request, campaign_id: int) -> Response:
         """Add a sample of the occurrences that no campaign has yet."""
         loaded = self.loaded(campaign_id)
         source = TextSource(**part(self.body(MoreOccurrencesSerializer), TextSource))
-        return self.answer(text_campaigns.occurrences_add(**loaded, source=source), 201)
+        return added(text_campaigns.occurrences_add(**loaded, source=source))
 
 
 class MarkedText(CampaignEndpoint):

@@ -1,7 +1,6 @@
 """The approved entries that a member may see, made ready for marking text."""
 
 from collections.abc import Hashable
-from functools import lru_cache
 
 import polars as pl
 
@@ -10,10 +9,10 @@ from acquisition.languages import get_language
 from lexicon.entries import shape
 from lexicon.entries.headwords import articles_of
 from lexicon.identification.identifier import Identifier
-from lexicon.models import Mention
 from lexicon.services.finding import approved_documents, entries_visible
 from lexicon.services.matches import known_version
-from lexicon.services.storage import in_batches, lexicon_of
+from lexicon.services.outline import keys_outline
+from lexicon.services.storage import in_batches
 from workspace.models import Ability, Member
 
 KEPT_LEXICONS = 3
@@ -38,27 +37,17 @@ def identifier_of(by: Member) -> Identifier:
 
 def identifier_for(by: Member, text: Corpus) -> Identifier:
     """With only the entries whose words all stand in a short text, so the rest stay unread."""
-    project, language = by.project, get_language(by.project.language)
+    language = get_language(by.project.language)
     values = pl.concat(text.keys(layer).values for layer in ("word", "lemma"))
     # An occurrence may do without its article.
     present = [*values.str.split(" ").explode(), *articles_of(language)]
-    words = _words_of_keys(project.pk, (project.created_at, lexicon_of(project).changes))
-    met = words.filter(pl.col("word").is_in(present))
-    possible = met.filter(pl.len().over("key") == pl.col("size"))["entry"].unique().sort()
+    words = pl.col("value").str.split(" ")
+    keys = keys_outline(by).filter(pl.col("value").str.splitn(" ", 2).struct[0].is_in(present))
+    possible = keys.filter(words.list.eval(pl.element().is_in(present)).list.all())["entry"]
     rows = entries_visible(by).filter(status="approved").order_by("pk")
     documents = [
         shape.decode(document)
-        for some in in_batches(possible.to_list())
+        for some in in_batches(possible.unique().sort().to_list())
         for document in rows.filter(pk__in=some).values_list("revision__json", flat=True)
     ]
     return Identifier(documents, language)
-
-
-@lru_cache(maxsize=KEPT_LEXICONS)
-def _words_of_keys(project: int, _version: Hashable) -> pl.DataFrame:
-    """A row for each word of each spelling of each entry."""
-    kinds = (Mention.Kind.KEY, Mention.Kind.NEAR_KEY)
-    rows = Mention.objects.filter(project=project, kind__in=kinds).values_list("entry", "value")
-    keys = pl.DataFrame(list(rows), {"entry": pl.Int64, "word": pl.String}, orient="row")
-    split = keys.with_row_index("key").with_columns(pl.col("word").str.split(" "))
-    return split.with_columns(size=pl.col("word").list.len()).explode("word")

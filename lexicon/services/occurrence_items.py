@@ -1,23 +1,30 @@
 """Choosing occurrences of entries to confirm."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import polars as pl
+from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from acquisition.corpus import index
 from acquisition.corpus.display import render
-from annotation.kinds.occurrences import MAX_SENSES, OCCURRENCE
+from acquisition.languages import get_language
+from annotation.kinds.occurrences import OCCURRENCE
 from annotation.models import Content
+from annotation.services.selections import adding_stop, choice_deliver
 from annotation.services.sources import Choice, Draft
 from lexicon.entries import shape
 from lexicon.identification.explanation import suggested_sense
 from lexicon.identification.identifier import Identifier
 from lexicon.identification.sampling import occurrences_of, sampled
 from lexicon.identification.text import Text
+from lexicon.models import Entry, Mention
 from lexicon.services.blindness import entries_seen
+from lexicon.services.finding import entries_visible
 from lexicon.services.identifiers import identifier_of
+from lexicon.services.storage import in_batches
 from lexicon.services.text_sources import (
     MAX_ITEMS,
     TITLE_CHARACTERS,
@@ -25,19 +32,83 @@ from lexicon.services.text_sources import (
     contexts_of,
     source_opened,
 )
+from workspace.columns import table_of
 from workspace.errors import InputError
-from workspace.models import Member
+from workspace.jobs.kinds import job_kind
+from workspace.jobs.services import job_member
+from workspace.models import Job, Member
+from workspace.progress import Progress
+
+# Beyond either, the lexicon is compiled and the corpus searched by a job.
+QUICK_WORDS, QUICK_ENTRIES = 200_000, 2_000
+_NAMED = pl.Schema({"uid": pl.String, "headword": pl.String})
 
 
-def occurrences_chosen(by: Member, source: TextSource, most_senses: int = MAX_SENSES) -> Choice:
+def with_entry_ids(by: Member, source: TextSource) -> TextSource:
+    """The entries that it names by id or headword, by id alone."""
+    language = get_language(by.project.language)
+    asked = {language.fold(name.strip()) for name in source.entries if name.strip()}
+    if not asked:
+        return replace(source, entries=())
+    names = table_of(_approved(by).values_list(*_NAMED), _NAMED)
+    names = names.with_columns(language.fold_column(pl.col("headword")))
+    found = names.filter(pl.any_horizontal(pl.all().is_in(list(asked))))
+    if missing := asked - {*found["uid"], *found["headword"]}:
+        raise InputError(_("There is no approved entry “%s”.") % min(missing), field="entries")
+    return replace(source, entries=found["uid"].to_list())
+
+
+def most_senses(by: Member, source: TextSource) -> int:
+    """Of any entry that `source` asks for."""
+    senses = Mention.objects.filter(project=by.project, kind=Mention.Kind.SENSE)
+    several = senses.values("entry").annotate(senses=Count("pk")).filter(senses__gt=1)
+    counts = dict(several.values_list("entry", "senses"))
+    wanted = set(source.entries)
+    return max(
+        (
+            counts[pk]
+            for some in in_batches(list(counts))
+            for pk, uid in _approved(by).filter(pk__in=some).values_list("pk", "uid")
+            if not wanted or uid in wanted
+        ),
+        default=1,
+    )
+
+
+def occurrences_chosen(by: Member, source: TextSource, senses: int) -> Choice:
     """A seeded sample of each entry's occurrences that no campaign has yet, entry by entry."""
     corpus, opened = source_opened(by, source)
-    identifier = identifier_of(by)
-    wanted = _entries_named(identifier, source.entries)
+    description = _("Up to %(n)d occurrences of each entry in %(corpus)s")
+    description %= {"n": source.per_entry, "corpus": corpus}
+    choice = Choice(OCCURRENCE, description, [], {"corpus": corpus.pk})
+    if opened.words > QUICK_WORDS or _approved(by)[QUICK_ENTRIES:].exists():
+        choice.later = add_occurrences, {"source": vars(source), "senses": senses}
+    else:
+        choice.drafts = _sampled_drafts(by, source, senses)
+    return choice
+
+
+@job_kind("add_occurrences", clean_up=adding_stop)
+def add_occurrences(job: Job, progress: Progress) -> None:
+    source, senses = TextSource(**job.arguments["source"]), job.arguments["senses"]
+    choice_deliver(job, progress, lambda: _sampled_drafts(job_member(job), source, senses))
+
+
+def _approved(by: Member) -> QuerySet[Entry]:
+    return entries_visible(by).filter(status="approved")
+
+
+def _sampled_drafts(by: Member, source: TextSource, senses: int) -> list[Draft]:
+    corpus, opened = source_opened(by, source)
+    identifier, wanted = identifier_of(by), set(source.entries)
     earlier = Content.objects.filter(
         item__campaign__in=by.project.campaigns.filter(kind=OCCURRENCE)
     )
-    numbers = {entry.id: n for n, entry in enumerate(identifier.entries) if entry.id in wanted}
+    numbers = {
+        entry.id: n
+        for n, entry in enumerate(identifier.entries)
+        if not wanted or entry.id in wanted
+    }
     places = (place.split(":") for place in earlier.values_list("data__place", flat=True))
     asked = [
         (numbers[entry], int(sentence), int(word))
@@ -54,27 +125,14 @@ def occurrences_chosen(by: Member, source: TextSource, most_senses: int = MAX_SE
         cause = _("“%s” has no occurrences of approved entries that are not in a campaign already.")
         raise InputError(cause % corpus, field="corpus")
     entries_seen(by, list({entry.id for entry, *_rest in chosen}))
-    description = _("Up to %(n)d occurrences of each entry in %(corpus)s")
-    description %= {"n": source.per_entry, "corpus": corpus}
-    drafts = _occurrence_drafts(identifier, opened, chosen, most_senses)
-    return Choice(OCCURRENCE, description, drafts, {"corpus": corpus.pk})
-
-
-def _entries_named(identifier: Identifier, names: Sequence[str]) -> dict[str, shape.Entry]:
-    """By id: the approved entries with these ids or headwords, or else all."""
-    fold = identifier.language.fold
-    asked = {fold(name.strip()) for name in names if name.strip()}
-    found = [e for e in identifier.entries if not asked or {e.id, fold(e.headword)} & asked]
-    if missing := asked - {name for e in found for name in (e.id, fold(e.headword))}:
-        raise InputError(_("There is no approved entry “%s”.") % min(missing), field="entries")
-    return {entry.id: entry for entry in found}
+    return _occurrence_drafts(identifier, opened, chosen, senses)
 
 
 def _occurrence_drafts(
     identifier: Identifier,
     corpus: index.Corpus,
     chosen: list[tuple[shape.Entry, int, tuple[int, ...], str]],
-    most_senses: int,
+    offered: int,
 ) -> list[Draft]:
     numbers = np.array([number for _entry, number, *_rest in chosen])
     outcome = identifier.identify(Text(corpus, np.unique(numbers)), senses=True)
@@ -88,7 +146,7 @@ def _occurrence_drafts(
     for row, (entry, number, words, place) in enumerate(chosen):
         senses = [
             {"id": sense.id, "definition": sense.definition or "; ".join(sense.paraphrases)}
-            for sense in entry.senses[: most_senses if len(entry.senses) > 1 else 1]
+            for sense in entry.senses[: offered if len(entry.senses) > 1 else 1]
         ]
         source = dict.fromkeys([corpus.name, contexts[row]["document"]])
         content: dict[str, Any] = {

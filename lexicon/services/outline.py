@@ -4,12 +4,10 @@ Reading 50,000 entries from the database takes a quarter of a second. Every chan
 a revision, and a project's revisions commit in order, so only what is newer is read again.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 from threading import Lock
-from typing import Any
 
 import polars as pl
 
@@ -18,6 +16,7 @@ from lexicon.entries.headwords import bare_key
 from lexicon.models import Entry, Mention
 from lexicon.services.blindness import hidden_entries
 from lexicon.services.finding import KNOWN
+from workspace.columns import table_of
 from workspace.models import Ability, Member, Project
 
 _ENTRY = pl.Schema(
@@ -65,10 +64,6 @@ def told_apart(project: Project) -> pl.DataFrame:
     """Each `entry` with a `value`, a key or an id, that a lexicographer has said it is not."""
     others = Mention.objects.filter(project=project, kind=Mention.Kind.OTHER)
     return table_of(others.values_list(*_MENTION), _MENTION)
-
-
-def table_of(rows: Iterable[tuple[Any, ...]], schema: pl.Schema) -> pl.DataFrame:
-    return pl.DataFrame(list(zip(*rows, strict=True)) or None, schema, orient="col")
 
 
 @lru_cache(maxsize=8)

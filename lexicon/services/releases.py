@@ -19,10 +19,11 @@ from lexicon.entries.differences import Difference, differences
 from lexicon.entries.validation import one_line, statuses_named
 from lexicon.models import Entry, Mention, Release, ReleasedEntry, Revision
 from lexicon.services.blindness import entries_seen
-from lexicon.services.outline import entries_outline, table_of
+from lexicon.services.outline import entries_outline
 from lexicon.services.settings import described, header_of
 from lexicon.services.storage import writing
 from lexicon.services.votes import agreement_figures
+from workspace.columns import table_of
 from workspace.errors import ConflictError, InputError
 from workspace.models import Ability, Member
 from workspace.validation import save_valid

@@ -10,7 +10,7 @@ from annotation.models import Campaign, Selection
 from annotation.services.campaigns import Setup, campaign_create
 from annotation.services.marked_text import require_sentences
 from annotation.services.selections import choice_store
-from lexicon.services.occurrence_items import occurrences_chosen
+from lexicon.services.occurrence_items import most_senses, occurrences_chosen, with_entry_ids
 from lexicon.services.sentence_items import sentences_chosen
 from lexicon.services.text_sources import TextSource
 from workspace.errors import ConflictError, InputError
@@ -26,8 +26,10 @@ def text_campaign_create(*, by: Member, setup: Setup, source: TextSource) -> Cam
         choice = sentences_chosen(by, source)
         labels, prompt = [sentences.MARKED, sentences.NONE], sentences.PROMPT
     else:
-        choice = occurrences_chosen(by, source)
-        senses = max(len((draft.content or {})["senses"]) for draft in choice.drafts)
+        _require_none_waiting(by)
+        source = with_entry_ids(by, source)
+        senses = min(most_senses(by, source), occurrences.MAX_SENSES)
+        choice = occurrences_chosen(by, source, senses)
         labels, prompt = occurrences.occurrence_labels(senses), occurrences.PROMPT
     setup = replace(setup, labels=labels, prompt=prompt, questions=(), template=None)
     return campaign_create(by=by, setup=setup, source=choice)
@@ -52,11 +54,15 @@ def occurrences_add(*, by: Member, campaign: Campaign, source: TextSource) -> Se
         raise InputError(_("This campaign is not on occurrences."))
     senses = sum(name.startswith(occurrences.SENSE) for name in campaign.scheme.names)
     count = campaign.selections.count()
-    choice = occurrences_chosen(by, source, senses)
+    choice = occurrences_chosen(by, with_entry_ids(by, source), senses)
     with transaction.atomic():
         Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
-        # Occurrences that are not stored yet could not be left out of this sample.
-        waiting = campaign.selections.filter(job__state__in=Job.UNFINISHED).exists()
-        if waiting or campaign.selections.count() != count:
-            raise ConflictError(_("Other occurrences are being added. Try again afterwards."))
+        _require_none_waiting(by, just_added=campaign.selections.count() != count)
         return choice_store(by=by, campaign=campaign, choice=choice)
+
+
+def _require_none_waiting(by: Member, just_added: bool = False) -> None:
+    """Occurrences that are not stored yet could not be left out of another sample."""
+    added = Selection.objects.filter(campaign__project=by.project, method=occurrences.OCCURRENCE)
+    if just_added or added.filter(job__state__in=Job.UNFINISHED).exists():
+        raise ConflictError(_("Other occurrences are being added. Try again afterwards."))

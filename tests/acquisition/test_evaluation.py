@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given
@@ -10,7 +11,7 @@ from sklearn.metrics import average_precision_score
 from acquisition.candidate_files.reading import read_candidates
 from acquisition.evaluation.chart import draw_curves
 from acquisition.evaluation.gold import keyed_gold, listed_gold
-from acquisition.evaluation.metrics import evaluate, evaluate_decided
+from acquisition.evaluation.metrics import AskedAbout, evaluate
 from acquisition.languages import get_language
 from phrasewright.cli import main
 from tests.support import shared
@@ -100,7 +101,8 @@ def test_inflected_candidates_are_lemmatised_on_request():
 
 def test_undecided_candidates_are_left_out():
     candidates = pl.DataFrame({"expression": ["a b", "c d", "e f", "g h"]})
-    result = evaluate_decided(candidates, {"c d": True, "g h": False, "x y": True}, ENGLISH)
+    asked = AskedAbout(candidates, pl.Series(["a b", "c d", "g h", "x y"]), ENGLISH)
+    result = asked.evaluate(np.array([0, 1, 1, 1], bool), np.array([0, 1, 0, 1], bool))
     assert (result["candidates"], result["precision"], result["recall"]) == (2, 0.5, 0.5)
 
 
@@ -155,3 +157,22 @@ def test_the_genia_experiment_from_corpus_to_figures(tmp_path, capsys):
     assert sorted(ours.select(columns).rows()) == sorted(theirs.select(columns).rows())
     main(["evaluate", str(found), "--gold", f"{genia}/reference.xml", "--json"])
     assert json.loads(capsys.readouterr().out)["true_positives"] == 136
+
+
+@given(st.data())
+def test_deciding_some_of_what_was_asked_equals_evaluating_those_alone(data):
+    texts = st.lists(st.sampled_from("abc"), min_size=2, max_size=4).map(" ".join)
+    names = data.draw(st.lists(texts, max_size=25))
+    states = data.draw(st.dictionaries(texts, st.sampled_from([None, True, False]), max_size=25))
+    scores = data.draw(st.lists(st.integers(0, 3), min_size=len(names), max_size=len(names)))
+    schema = {"expression": pl.String, "pmi": pl.Float64}
+    candidates, keys = pl.DataFrame([names, scores], schema, orient="col"), sorted(states)
+    decided, admitted = [key for key in keys if states[key] is not None], filter(states.get, keys)
+    alone = candidates.filter(pl.col("expression").is_in(decided))
+    expected = evaluate(alone, gold := keyed_gold(list(admitted), ENGLISH))
+    asked = AskedAbout(candidates, pl.Series(keys, dtype=pl.String), ENGLISH)
+    result = asked.evaluate(np.isin(keys, decided), np.isin(keys, gold.entries))
+    assert result == expected or not len(alone)
+    false = [f" {name} " for name in alone["expression"] if name not in gold.entries]
+    inside = [any(name in f" {entry} " for entry in gold.entries) for name in false]
+    assert result["fragments"] == sum(inside)

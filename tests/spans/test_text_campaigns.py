@@ -1,13 +1,18 @@
 import random
+from operator import itemgetter
 
 import pytest
 
 from acquisition.services.corpora import corpus_delete
+from annotation.models import Item
 from annotation.spans.agreement import SpanAgreement
 from annotation.spans.answers import spans_in
 from annotation.spans.cupt import parse
 from annotation.spans.span import Span
+from lexicon.services import occurrence_items
 from tests.spans.samples import STORY, small_lexicon, story_corpus
+from workspace.models import Job
+from workspace.progress import unreported
 
 TAKE_OFF = {"words": [2, 6], "category": "VPC.full"}
 DECISION = {"words": [2, 4], "category": "LVC.full"}
@@ -221,6 +226,40 @@ def test_a_campaign_on_occurrences_takes_more_but_none_twice(study, team, pages)
     assert [each["form"] for each in own.shown] == ["give up"] * 2 + ["take off"] * 2
     # The campaign has no labels for senses, so "yes" must not stand for the first of two.
     assert [len(each["senses"]) for each in own.shown] == [1, 1, 0, 0]
+
+
+@pytest.mark.parametrize("limit", ["QUICK_WORDS", "QUICK_ENTRIES"])
+def test_a_job_draws_the_same_sample_of_a_large_corpus(
+    study, team, api, run_jobs, monkeypatch, limit
+):
+    small_lexicon(team)
+    at_once = study("occurrence", per_entry=1)
+    manager, corpus = api(team.manager), at_once.corpus.pk
+    manager.delete(at_once.path)
+    run_jobs()
+    monkeypatch.setattr(occurrence_items, limit, 1)
+    new = f"projects/{team.project.pk}/campaigns/text/"
+    body = {"name": "N", "kind": "occurrence", "corpus": corpus, "annotators": ["ann"]}
+    assert manager.post(new, body | {"entries": ["no such"]}).status_code == 400
+    assert not team.project.campaigns.exists()
+
+    started = manager.post(new, body | {"per_entry": 1})
+    path = f"campaigns/{started.json()['id']}/"
+    assert started.status_code == 202
+    assert manager.post(new, body).status_code == 409
+    run_jobs()
+    job = Job.objects.get(pk=started.json()["job"])
+    occurrence_items.add_occurrences.handler(job, unreported)  # as after a worker's death
+    shown = api(team.ann).get(f"{path}next/").json()["results"]
+    fields = itemgetter("text", "spans", "senses")
+    assert list(map(fields, shown)) == list(map(fields, at_once.shown))
+
+    for state, items in (("done", 4), ("failed", 4)):
+        more = manager.post(f"{path}occurrences/", {"corpus": corpus})
+        run_jobs()
+        job = Job.objects.get(pk=more.json()["job"])
+        assert (job.state, Item.objects.count()) == (state, items)
+    assert "not in a campaign already" in job.error
 
 
 def test_rejected_occurrences_teach_the_matcher(study, team, api):

@@ -10,8 +10,10 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from workspace.access import access
+from workspace.errors import InputError
 from workspace.jobs.kinds import KINDS, JobKind
 from workspace.models import Ability, Job, Member, Project, Queue, User
 
@@ -57,7 +59,7 @@ def jobs_visible(member: Member) -> QuerySet[Job]:
 
 def job_access(user: Any, job_id: int) -> tuple[Member, Job]:
     try:
-        member, _ = access(user, Job, job_id)
+        member, _job = access(user, Job, job_id)
     except Http404:
         # A project that is being imported has no member yet. Its first job is the one making it.
         job = Job.objects.filter(pk=job_id, created_by=user.pk, project__members=None).first()
@@ -65,6 +67,13 @@ def job_access(user: Any, job_id: int) -> tuple[Member, Job]:
             raise
         return Member(project=job.project, user=user), job
     return member, get_object_or_404(jobs_visible(member), pk=job_id)
+
+
+def job_member(job: Job) -> Member:
+    """For a job that works with the rights of whoever started it."""
+    if by := Member.objects.filter(project=job.project, user=job.created_by_id or 0).first():
+        return by
+    raise InputError(_("Whoever asked for this has left the project."))
 
 
 def job_cancel(*, job: Job) -> None:

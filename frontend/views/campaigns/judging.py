@@ -89,13 +89,12 @@ def judge(request: HttpRequest, campaign_id: int) -> HttpResponse:
 
 def history(request: HttpRequest, campaign_id: int) -> HttpResponse:
     by, campaign = campaign_access(request.user, campaign_id)
-    seats = current_answers(by=by, campaign=campaign, own=True)
     show, search = request.GET.get("show", ""), request.GET.get("search", "").strip()
+    found = campaign.items.filter(containing(search)) if search else None
+    seats = current_answers(by=by, campaign=campaign, own=True, on=found)
     wanted: dict[str, dict[str, Any]] = {"skipped": {"label": ""}, "flagged": {"flag": True}}
     wanted |= {f"label-{name}": {"label": name} for name in campaign.scheme.names}
     seats = seats.filter(**wanted.get(show, {}))
-    if search:
-        seats = seats.filter(item__in=campaign.items.filter(containing(search)))
     page = page_of(request, seats.order_by("-answered_at"), searched=bool(search))
     prefetch_related_objects(page, "item")
     return campaign_tab(request, by, campaign, "history", page=page, show=show, search=search)

@@ -1,0 +1,80 @@
+"""Which of a project's expressions are judged or decided, for questions about all at once.
+
+Reading 200,000 items' keys takes a third of a second, and any judgement would outdate a copy of
+their states. So the keys, which never change, stay in memory, and the database is asked only for
+the ids of the items that stand out: those not yet decided, and those admitted.
+"""
+
+from collections.abc import Hashable
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+from django.db.models import Count, Max, QuerySet
+
+from annotation.models import Campaign, Item
+from annotation.services import blindness
+from workspace.columns import ids_of, table_of
+from workspace.models import Member, Project
+
+UNDECIDED = [state for state in Item.State.values if state != Item.State.DECIDED]
+ASKED_AT_ONCE = 5_000
+_ITEM = pl.Schema({"pk": pl.Int64, "campaign": pl.Int64, "expression__key": pl.String})
+
+
+def item_keys(project: Project) -> pl.DataFrame:
+    """`item`, `campaign` and `key`, by item id. Read this before asking about states."""
+    campaigns = _campaigns(project)
+    size = _items(campaigns).aggregate(Count("pk"), Max("pk"))
+    return _item_keys(campaigns, (project.created_at, *size.values()))
+
+
+def judged_keys(member: Member) -> pl.Series:
+    items = item_keys(member.project)
+    untouched = _items(_campaigns(member.project)).filter(state__in=UNDECIDED, votes=0)
+    return items["key"].filter(~np.isin(items["item"], ids_of(untouched)))
+
+
+def decisions_on(
+    by: Member, campaign: Campaign, items: np.ndarray, keys: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """Whether each key is decided, whether it is admitted, and how many decisions are withheld.
+
+    `items` are the campaign's sorted ids, and `keys` numbers their keys from 0.
+    """
+    rows = campaign.items.all()
+    # Asked first, so that an item decided meanwhile is neither taken as refused nor betrayed.
+    undecided = ids_of(rows.filter(state__in=UNDECIDED))
+    admits = np.isin(items, ids_of(rows.filter(label__in=campaign.scheme.admitting)))
+    withheld = ids_of(rows.filter(blindness.hidden(by, campaign), state=Item.State.DECIDED))
+    known = ~np.isin(items, np.append(undecided, withheld))
+    admitted, refused = np.zeros((2, keys.max(initial=-1) + 1), bool)
+    admitted[keys[known & admits]], refused[keys[known & ~admits]] = True, True
+    decided = admitted | refused
+    # Where an expression was judged in several rounds, the latest decision stands.
+    contested = items[known & (admitted & refused)[keys]].tolist()
+    latest = sorted(
+        pair
+        for start in range(0, len(contested), ASKED_AT_ONCE)
+        for pair in Item.objects.filter(
+            pk__in=contested[start : start + ASKED_AT_ONCE], decision_id__isnull=False
+        ).values_list("decision_id", "pk")
+    )
+    for place in np.searchsorted(items, [item for _, item in latest]):
+        admitted[keys[place]] = admits[place]
+    return decided, admitted, len(withheld)
+
+
+def _campaigns(project: Project) -> tuple[int, ...]:
+    campaigns = project.campaigns.filter(kind="expression").order_by("pk")
+    return tuple(campaigns.values_list("pk", flat=True))
+
+
+def _items(campaigns: tuple[int, ...]) -> QuerySet[Item]:
+    return Item.objects.filter(campaign__in=campaigns)
+
+
+@lru_cache(maxsize=4)
+def _item_keys(campaigns: tuple[int, ...], version: Hashable) -> pl.DataFrame:
+    rows = _items(campaigns).filter(expression__isnull=False).values_list(*_ITEM)
+    return table_of(rows, _ITEM).rename({"pk": "item", "expression__key": "key"}).sort("item")
