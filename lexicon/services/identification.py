@@ -32,7 +32,7 @@ from lexicon.services.identifiers import identifier_for, identifier_of
 from workspace.errors import InputError
 from workspace.files import remove, scratch_folder, staged
 from workspace.jobs.kinds import job_kind
-from workspace.jobs.services import job_start
+from workspace.jobs.services import job_member, job_start
 from workspace.models import Ability, Job, Member, Project
 from workspace.progress import Progress, stage
 
@@ -125,9 +125,7 @@ def _teacher(by: Member, corpus: int | None, campaign: int | None) -> Corpus | C
 
 @job_kind(JOB_KIND, clean_up=lambda job: remove(pasted_folder(job)))
 def identify(job: Job, progress: Progress) -> dict[str, int]:
-    by = Member.objects.filter(project=job.project, user=job.created_by_id or 0).first()
-    if by is None:
-        raise InputError(_("Whoever asked for this has left the project."))
+    by = job_member(job)
     if job.arguments["corpus"]:
         (corpus,) = corpora_named(project=by.project, ids=[job.arguments["corpus"]])
         found = Identification(job, corpus)
