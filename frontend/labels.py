@@ -19,11 +19,16 @@ from acquisition.readers import FORMATS as CORPUS_FORMATS
 from acquisition.readers.vertical_columns import VERTICAL_ROLES
 from annotation.agreement import wording
 from annotation.learning import catalogue
+from annotation.learning.interface import KINDS
+from annotation.learning.keystrokes import pauses
+from annotation.learning.ranker.features import TITLES
 from annotation.rules.admission import RULES
 from annotation.rules.templates import TEMPLATES
+from annotation.spans.handover import FORMS
 from lexicon.entries import shape
 from lexicon.entries.typology import PARTS_OF_SPEECH
 from lexicon.formats import DESTINATIONS, FORMATS
+from lexicon.identification import matches
 from workspace.models import Job
 
 _TABLES = (
@@ -32,6 +37,7 @@ _TABLES = (
     (RULES, TEMPLATES, wording.FIGURES, wording.BANDS, wording.REASONS),
     (wording.HEADLINES, list(wording.BANDS), wording.PROVISIONAL, wording.CONSTANT),
     (catalogue.METHODS, catalogue.TOOLS, catalogue.COLUMNS, catalogue.COMPOSITIONS),
+    (KINDS, TITLES, pauses.REASONS, FORMS, matches.REASONS),
     (PARTS_OF_SPEECH, shape.STATUSES, shape.POLARITIES, Job.State.labels),
     [get_args(kind) for kind in (shape.TermStatus, shape.LinkKind, shape.RelationType)],
 )

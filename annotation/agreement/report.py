@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from annotation.agreement.summary import Summary
 from annotation.agreement.wording import FIGURES, PROVISIONAL_BELOW, REASONS, figure
+from workspace.wording import gettext as _
 
 PLACES = 3
 _MARKUP = re.compile(r"[\\`*\[\]<>|&]|(?<!\w)_|_(?!\w)")
@@ -22,15 +23,26 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def span(interval: Sequence[float] | None) -> str:
-    return " to ".join(figure(end, PLACES) for end in interval) if interval else "–"
+    if not interval:
+        return "–"
+    return _("{low} to {high}", low=figure(interval[0], PLACES), high=figure(interval[1], PLACES))
+
+
+def pair_name(pair: Summary) -> str:
+    return _("{one} and {other}", one=pair["annotators"][0], other=pair["annotators"][1])
 
 
 def figures_text(summary: Summary) -> str:
     headline = summary["headline"]
-    band = f" ({headline['band']})" if headline["band"] else ""
+    value = figure(headline["value"], PLACES)
+    band = f" ({_(headline['band'])})" if headline["band"] else ""
     parts = [
-        f"{headline['name']}: {figure(headline['value'], PLACES)}{band}. {headline['meaning']}",
-        f"Annotators: {len(summary['annotators'])}. Items judged twice: {summary['items']:,}.",
+        f"{_(headline['name'])}: {value}{band}. {_(headline['meaning'])}",
+        _(
+            "Annotators: {annotators}. Items judged twice: {items:,}.",
+            annotators=len(summary["annotators"]),
+            items=summary["items"],
+        ),
     ]
     if summary["items"]:
         parts += [_team(summary), _pairs(summary), _labels(summary), *_remarks(summary)]
@@ -40,21 +52,26 @@ def figures_text(summary: Summary) -> str:
 def _team(summary: Summary) -> str:
     intervals = summary.get("intervals")
     rows = [
-        [title, figure(summary[name], PLACES), *([span(intervals.get(name))] if intervals else [])]
-        for name, (title, _) in FIGURES.items()
+        [
+            _(title),
+            figure(summary[name], PLACES),
+            *([span(intervals.get(name))] if intervals else []),
+        ]
+        for name, (title, _meaning) in FIGURES.items()
         if name in summary
     ]
-    return table(["Figure", "Value", *(["95% bootstrap interval"] if intervals else [])], rows)
+    header = [_("Figure"), _("Value")]
+    return table([*header, _("95% bootstrap interval")] if intervals else header, rows)
 
 
 def _pairs(summary: Summary) -> str:
     pairs = [pair for pair in summary["pairs"] if pair["items"]]
     weighted = [name for name in pairs[0] if name.startswith("weighted_kappa_")]
     weighted = weighted if len(summary["labels"]) > 2 else []
-    header = ["Pair", "Items", "Observed", "Cohen’s κ", "95% interval"]
+    header = [_("Pair"), _("Items"), _("Observed"), _("Cohen’s κ"), _("95% interval")]
     rows = (
         [
-            " and ".join(pair["annotators"]),
+            pair_name(pair),
             f"{pair['items']:,}",
             *(figure(pair[name], PLACES) for name in ("observed_agreement", "cohen_kappa")),
             span(pair["interval"]),
@@ -62,7 +79,9 @@ def _pairs(summary: Summary) -> str:
         ]
         for pair in pairs
     )
-    return table(header + [f"κ, {name.rpartition('_')[2]}" for name in weighted], rows)
+    weights = {"linear": _("linear"), "quadratic": _("quadratic")}
+    kinds = (name.rpartition("_")[2] for name in weighted)
+    return table(header + [f"κ, {weights.get(kind, kind)}" for kind in kinds], rows)
 
 
 def _labels(summary: Summary) -> str:
@@ -74,16 +93,19 @@ def _labels(summary: Summary) -> str:
         ]
         for row in summary["per_label"]
     )
-    return table(["Label", "Judgements", "Specific agreement", "κ against the rest"], rows)
+    header = [_("Label"), _("Judgements"), _("Specific agreement"), _("κ against the rest")]
+    return table(header, rows)
 
 
 def _remarks(summary: Summary) -> list[str]:
     shared = [pair for pair in summary["pairs"] if pair["items"]]
     remarks = [
-        f"{escaped(' and '.join(pair['annotators']))}: {pair['warning'] or REASONS[pair['reason']]}"
+        f"{escaped(pair_name(pair))}: {_(pair['warning'] or REASONS[pair['reason']])}"
         for pair in shared
         if pair["warning"] or pair["reason"]
     ]
     if len(shared) > 1 and any(pair["provisional"] for pair in shared):
-        remarks.append(f"A pair’s figure on fewer than {PROVISIONAL_BELOW} items is provisional.")
+        remarks.append(
+            _("A pair’s figure on fewer than {few} items is provisional.", few=PROVISIONAL_BELOW)
+        )
     return remarks

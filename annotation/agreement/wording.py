@@ -1,5 +1,7 @@
 """What the figures mean, in plain words."""
 
+from workspace.wording import gettext as _
+
 PROVISIONAL_BELOW = 30
 PROVISIONAL = (
     f"Provisional: with fewer than {PROVISIONAL_BELOW} shared items it can still swing widely."
@@ -49,7 +51,7 @@ FIGURES = {
 def band(value: float | None, items: int) -> str | None:
     if value is None or items < PROVISIONAL_BELOW:
         return None
-    return next(name for name, (top, _) in BANDS.items() if round(value, 2) <= top)
+    return next(name for name, (top, _meaning) in BANDS.items() if round(value, 2) <= top)
 
 
 def meaning(value: float | None, items: int, reason: str | None) -> str:
@@ -60,4 +62,4 @@ def meaning(value: float | None, items: int, reason: str | None) -> str:
 
 
 def figure(value: float | None, places: int = 2) -> str:
-    return "undefined" if value is None else f"{value:z.{places}f}"
+    return _("undefined") if value is None else f"{value:z.{places}f}"

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count, Q
 
 from annotation.agreement.coefficients import RESAMPLES, bootstrap_patterns
-from annotation.agreement.report import escaped, figures_text, span, table
+from annotation.agreement.report import escaped, figures_text, pair_name, span, table
 from annotation.agreement.summary import Summary
 from annotation.agreement.wording import figure
 from annotation.models import Campaign, Decision, Round
@@ -15,6 +15,7 @@ from annotation.services import blindness
 from annotation.services.agreement import round_agreement
 from annotation.services.precision import selections_with_precision
 from workspace.models import Ability, Member
+from workspace.wording import gettext as _
 
 
 def round_causes(by: Member, campaign: Campaign, round: Round) -> dict[str, int]:
@@ -32,30 +33,38 @@ def round_report(*, by: Member, campaign: Campaign, round: Round) -> str:
     by.require(Ability.CURATE)
     summary = round_agreement(by=by, campaign=campaign, round=round)
     summary["intervals"] = _intervals(by, campaign, round)
-    state = f"closed on {round.closed_at:%Y-%m-%d}" if round.closed_at else "still open"
     parts = [
-        f"# Agreement report: {escaped(campaign.name)}",
-        f"Round {round.number}{' (calibration)' * round.calibration}, {state}.",
-        "## Design",
+        "# " + _("Agreement report: {name}", name=escaped(campaign.name)),
+        _state(round),
+        "## " + _("Design"),
         _design(by, campaign, round, summary),
-        "## Agreement",
+        "## " + _("Agreement"),
         figures_text(summary),
     ]
     if "spans" in summary:
-        parts += ["## Agreement on spans", _spans(summary["spans"])]
+        parts += ["## " + _("Agreement on spans"), _spans(summary["spans"])]
     for share, figures in summary["shares"].items():
-        parts += [f"## The {escaped(share)} share alone", figures_text(figures)]
-    parts += ["## Annotators", _annotators(summary), "## Sampling and precision"]
+        parts += ["## " + _("The {share} share alone", share=escaped(share)), figures_text(figures)]
+    parts += ["## " + _("Annotators"), _annotators(summary), "## " + _("Sampling and precision")]
     parts += [_selection(each) for each in selections_with_precision(by=by, campaign=campaign)]
-    parts += [
-        "## Method",
+    method = _(
         "Figures use each annotator’s last answer before seeing any other vote on the item. A skip "
         "is missing data, and decisions do not count. Intervals of Cohen’s κ follow Fleiss, Cohen "
-        f"and Everitt (1969); the others are percentiles of {RESAMPLES:,} resamples of items. "
+        "and Everitt (1969); the others are percentiles of {resamples:,} resamples of items. "
         "Bands follow Landis and Koch (1977). Precision counts decided items of all rounds, with "
         "Wilson intervals, or a normal interval for the weighted estimate.",
-    ]
-    return "\n\n".join(parts) + "\n"
+        resamples=RESAMPLES,
+    )
+    return "\n\n".join([*parts, "## " + _("Method"), method]) + "\n"
+
+
+def _state(round: Round) -> str:
+    name = _("Round {number}", number=round.number)
+    if round.calibration:
+        name = _("Round {number} (calibration)", number=round.number)
+    if round.closed_at:
+        return _("{round}, closed on {day:%Y-%m-%d}.", round=name, day=round.closed_at)
+    return _("{round}, still open.", round=name)
 
 
 def _intervals(by: Member, campaign: Campaign, round: Round) -> dict[str, Any]:
@@ -69,27 +78,48 @@ def _intervals(by: Member, campaign: Campaign, round: Round) -> dict[str, Any]:
 
 def _design(by: Member, campaign: Campaign, round: Round, summary: Summary) -> str:
     progress, scheme = summary["progress"], campaign.scheme
-    labels = ", ".join(label.name + " (admits)" * label.admits for label in scheme.labels)
-    partial = f" on {round.overlap_share:.0%} of items, drawn at random; 1 on the rest"
-    versions = progress["guideline_versions"].items()
+    labels = ", ".join(
+        _("{label} (admits)", label=each.name) if each.admits else each.name
+        for each in scheme.labels
+    )
+    overlap, rule = str(round.overlap), _(RULES[campaign.rule].title)
+    if round.overlap_share < 1:
+        overlap = _(
+            "{overlap} on {share:.0%} of items, drawn at random; 1 on the rest",
+            overlap=overlap,
+            share=round.overlap_share,
+        )
+    if campaign.cutoff is not None:
+        rule = _("{rule}, cut-off {cutoff:g}", rule=rule, cutoff=campaign.cutoff)
+    versions = ", ".join(
+        _("{version} ({count:,} judgements)", version=version, count=count)
+        for version, count in progress["guideline_versions"].items()
+    )
     causes = round_causes(by, campaign, round).items()
     facts = {
-        "Items": f"{progress['items']:,}, of which {summary['items']:,} were judged at least twice",
-        "Labels": f"{labels}; {'ordinal' if scheme.ordinal else 'nominal'}",
-        "Overlap": f"{round.overlap}{partial * (round.overlap_share < 1)}",
-        "Judgements": f"{progress['judgements']:,}",
-        "Judgements still to come": progress["judgements_to_come"],
-        "Skips": f"{progress['skips']:,}",
-        "Revisions made after seeing votes, left out": f"{progress['revised_after_seeing']:,}",
-        "Guideline version": ", ".join(f"{v} ({n:,} judgements)" for v, n in versions)
-        or "none used",
-        "Admission rule": RULES[campaign.rule].title
-        + (f", cut-off {campaign.cutoff:g}" if campaign.cutoff is not None else ""),
-        "Decisions": f"{progress['decided']:,}, of which {progress['admitted']:,} admit, "
-        f"{progress['decided_by_person']:,} were made by a person and "
-        f"{progress['decided_on_one_vote']:,} rest on one vote",
-        "Causes of disagreement": ", ".join(f"{cause} {n:,}" for cause, n in causes),
-        "Items left out because the report’s author has yet to judge them": summary["withheld"],
+        _("Items"): _(
+            "{items:,}, of which {shared:,} were judged at least twice",
+            items=progress["items"],
+            shared=summary["items"],
+        ),
+        _("Labels"): f"{labels}; " + (_("ordinal") if scheme.ordinal else _("nominal")),
+        _("Overlap"): overlap,
+        _("Judgements"): f"{progress['judgements']:,}",
+        _("Judgements still to come"): progress["judgements_to_come"],
+        _("Skips"): f"{progress['skips']:,}",
+        _("Revisions made after seeing votes, left out"): f"{progress['revised_after_seeing']:,}",
+        _("Guideline version"): versions or _("none used"),
+        _("Admission rule"): rule,
+        _("Decisions"): _(
+            "{decided:,}, of which {admitted:,} admit, {by_person:,} were made by a person and "
+            "{on_one_vote:,} rest on one vote",
+            decided=progress["decided"],
+            admitted=progress["admitted"],
+            by_person=progress["decided_by_person"],
+            on_one_vote=progress["decided_on_one_vote"],
+        ),
+        _("Causes of disagreement"): ", ".join(f"{cause} {n:,}" for cause, n in causes),
+        _("Items left out because the report’s author has yet to judge them"): summary["withheld"],
     }
     return "\n".join(f"- {name}: {escaped(fact)}" for name, fact in facts.items() if fact)
 
@@ -98,27 +128,26 @@ def _spans(spans: Summary) -> str:
     names = ("f_span", "f_token", "kappa_span", "kappa_category")
     rows = [
         [
-            " and ".join(pair["annotators"]),
+            pair_name(pair),
             f"{pair['sentences']:,}",
             *(figure(pair[name], 3) for name in names),
-            f"{pair['chances']:,} {pair['chances_are']}",
+            f"{pair['chances']:,} {_(pair['chances_are'])}",
         ]
         for pair in spans["pairs"]
     ]
-    rows.append(["Mean", "", *(figure(spans[name], 3) for name in names), ""])
-    header = ["Pair", "Sentences", "F, spans", "F, words", "κ, spans", "κ, categories", "Chances"]
-    start = (
-        f"started from {spans['preannotation']}"
-        if spans["preannotation"]
-        else "had no pre-annotation"
-    )
-    remark = "The figures above concern only whether a sentence holds an expression. "
-    remark += f"Annotators {start}."
-    return f"{escaped(remark)}\n\n{table(header, rows)}"
+    rows.append([_("Mean"), "", *(figure(spans[name], 3) for name in names), ""])
+    header = [_("Pair"), _("Sentences"), _("F, spans"), _("F, words"), _("κ, spans")]
+    header += [_("κ, categories"), _("Chances")]
+    start = _("Annotators had no pre-annotation.")
+    if spans["preannotation"]:
+        start = _("Annotators started from {proposals}.", proposals=spans["preannotation"])
+    remark = _("The figures above concern only whether a sentence holds an expression.")
+    return f"{escaped(remark)} {escaped(start)}\n\n{table(header, rows)}"
 
 
 def _annotators(summary: Summary) -> str:
-    header = ["Annotator", "Judged", "Skipped", "Seconds per item", "κ against decisions"]
+    header = [_("Annotator"), _("Judged"), _("Skipped"), _("Seconds per item")]
+    header.append(_("κ against decisions"))
     rows = (
         [
             row["annotator"],
@@ -134,11 +163,15 @@ def _annotators(summary: Summary) -> str:
 
 def _selection(selection: dict[str, Any]) -> str:
     details = selection["details"]
-    text = f"{selection['description']}: {selection['items']:,} items"
+    text = _("{method}: {items:,} items", method=selection["description"], items=selection["items"])
     if "run_name" in details:
-        text += f" from the run “{details['run_name']}”"
+        text = _("{items} from the run “{run}”", items=text, run=details["run_name"])
     if details.get("left_out"):
-        text += f", after leaving out {details['left_out']:,} that were already judged or known"
+        text = _(
+            "{items}, after leaving out {count:,} that were already judged or known",
+            items=text,
+            count=details["left_out"],
+        )
     rows = (
         [
             row["of"],
@@ -149,6 +182,5 @@ def _selection(selection: dict[str, Any]) -> str:
         ]
         for row in selection["precision"]
     )
-    return f"{escaped(text)}.\n\n" + table(
-        ["Of", "Decided", "Admitted", "Precision", "95% interval"], rows
-    )
+    header = [_("Of"), _("Decided"), _("Admitted"), _("Precision"), _("95% interval")]
+    return f"{escaped(text)}.\n\n{table(header, rows)}"

@@ -8,6 +8,7 @@ import numpy as np
 
 from annotation.agreement.coefficients import cohen_kappa
 from annotation.spans.span import Span
+from workspace.wording import gettext_noop
 
 # The attributes of a SpanAgreement that are sums over sentences.
 COUNTS = (
@@ -62,7 +63,7 @@ class SpanAgreement:
             "kappa_span": kappa_of(table),
             "kappa_category": kappa_of(self.categories),
             "chances": chances,
-            "chances_are": "verbs" if verbal else "words",
+            "chances_are": gettext_noop("verbs") if verbal else gettext_noop("words"),
         }
 
 

@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.http import FileResponse, Http404
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotation.services import blindness
 from frontend.transfer import paths
@@ -18,7 +19,7 @@ from workspace.jobs import job_kind, job_start
 from workspace.models import Ability, Job, Member, Project, User
 from workspace.progress import Progress, unreported
 
-KIND = "project"
+KIND = gettext_noop("project")
 
 
 def project_export(*, by: Member, target: Path, progress: Progress = unreported) -> None:

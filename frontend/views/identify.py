@@ -7,6 +7,8 @@ import numpy as np
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotation.spans.handover import FORMS
 from frontend.forms.base import posted, refusals_on
@@ -21,7 +23,7 @@ from workspace.models import Ability, Job
 
 SENTENCES_A_PAGE = 25
 SHOWN_RIVALS = 4
-_WORDING = REASONS | {"frame": "Words around it fill its frame"}
+_WORDING = REASONS | {"frame": gettext_noop("Words around it fill its frame")}
 
 
 def identify(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -70,7 +72,7 @@ def _laid_out(sentences: list[dict[str, Any]]) -> list[dict[str, Any]]:
             found["columns"] = columns
             found["rows"] = [
                 (
-                    wording,
+                    _(wording),
                     [
                         f"{c['supports'][name]:+.2f}" if name in c["supports"] else ""
                         for c in columns

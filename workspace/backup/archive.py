@@ -15,6 +15,7 @@ from django.db.models import Model, QuerySet
 
 from workspace.backup.rows import Row, rows_read, rows_write
 from workspace.errors import InputError
+from workspace.wording import gettext as _
 
 FORMAT_VERSION = 1
 MANIFEST = "phrasewright.json"
@@ -47,7 +48,7 @@ def archive_open(path: Path, name: str, kind: str) -> Iterator[tuple[zipfile.Zip
         with zipfile.ZipFile(path) as archive:
             yield archive, _manifest(archive, name, kind)
     except _NOT_A_ZIP:
-        raise InputError(f"this is not a whole Phrasewright {kind}", name) from None
+        raise InputError(_("this is not a whole Phrasewright {kind}", kind=_(kind)), name) from None
 
 
 def _manifest(archive: zipfile.ZipFile, name: str, kind: str) -> Any:
@@ -65,9 +66,10 @@ def _manifest(archive: zipfile.ZipFile, name: str, kind: str) -> Any:
         raise zipfile.BadZipFile from None
     known = MigrationLoader(None).graph.nodes
     if version > FORMAT_VERSION or any(step not in known for step in manifest["migrations"]):
-        raise InputError("a newer Phrasewright made this; upgrade to open it", name)
+        raise InputError(_("a newer Phrasewright made this; upgrade to open it"), name)
     if found != kind:
-        raise InputError(f"this is a {str(found)[:30]}, not a {kind}", name)
+        cause = _("this is a {found}, not a {kind}", found=_(str(found)[:30]), kind=_(kind))
+        raise InputError(cause, name)
     return manifest
 
 
@@ -91,7 +93,8 @@ def rows_open(
             yield rows_read(model, stream, only)
     except (*MALFORMED, DataError, IntegrityError) as error:
         reason = str(error).partition("\n")[0][:200]
-        raise InputError(f"these rows cannot be used: {reason}", rows_name(model)) from None
+        cause = _("these rows cannot be used: {reason}", reason=reason)
+        raise InputError(cause, rows_name(model)) from None
 
 
 def files_add(archive: zipfile.ZipFile, files: Mapping[str, Path]) -> None:
@@ -106,7 +109,7 @@ def file_names(archive: zipfile.ZipFile) -> Iterator[str]:
         if top != "files" or name.endswith("/"):
             continue
         if any(step in ("", "..") or PureWindowsPath(step).name != step for step in steps):
-            raise InputError(f"the archive names a file outside its folder: {name}")
+            raise InputError(_("the archive names a file outside its folder: {name}", name=name))
         yield "/".join(steps)
 
 

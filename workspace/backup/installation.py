@@ -24,8 +24,9 @@ from workspace.errors import ConflictError, InputError
 from workspace.files import make_durable, staged
 from workspace.models import Job, User, Worker
 from workspace.progress import Progress, stage, unreported
+from workspace.wording import gettext_noop
 
-KIND = "backup"
+KIND = gettext_noop("backup")
 # Made afresh by migrations, or true only of the running server.
 NOT_KEPT = {"auth", "contenttypes", "sessions", "workspace.Worker"}
 

@@ -77,7 +77,7 @@ def suggest(folder: Path, subject: Subject) -> list[Suggestion]:
         seen=seen,
     )
     return [
-        Suggestion("pause", "Cohesion", row["cohesion"], note=note),
+        Suggestion("pause", _("Cohesion"), row["cohesion"], note=note),
         *(
             Suggestion("pause", f"before “{word}”", z)
             for word, z in zip(subject.key.split(" "), row["strip"], strict=True)

@@ -16,6 +16,7 @@ from annotation.learning.meaning.examples import Example, example_of, read_examp
 from workspace.errors import InputError
 from workspace.progress import Progress, stage, unreported
 from workspace.wording import gettext as _
+from workspace.wording import gettext_noop
 
 STRENGTH = 1.0
 SHOWN_READINGS = 3
@@ -71,7 +72,7 @@ def learn(
         truth = classifier.one_spelling([each.label for each in unseen], model.labels)
         guesses = model.predict(describe(encoder, unseen, stage(progress, 0.6, 0.8)))
         usual = np.full(len(truth), classifier.commonest(labels))
-        scores.append(classifier.score("test file", truth, guesses, usual))
+        scores.append(classifier.score(gettext_noop("test file"), truth, guesses, usual))
     for name, values in groupings(examples).items():
         progress(0.9)
         folds = list(classifier.splits(*values))
@@ -87,7 +88,8 @@ def learn(
 
 def study(materials: Materials, folder: Path, progress: Progress) -> Findings:
     def groupings(examples: Sequence[Example]) -> dict[str, list[list[Any]]]:
-        return {"unseen first words": [[e.words[e.target[0]].casefold() for e in examples]]}
+        first_words = [each.words[each.target[0]].casefold() for each in examples]
+        return {gettext_noop("unseen first words"): [first_words]}
 
     examples, report = learn(materials, folder, progress, describe, STRENGTH, groupings)
     report["needs_statement"] = 2 * sum(bool(each.statement) for each in examples) > len(examples)

@@ -13,6 +13,7 @@ from annotation.learning.meaning.classifier import Classifier
 from annotation.learning.meaning.examples import Example
 from annotation.learning.meaning.probing import learn
 from workspace.progress import Progress, unreported
+from workspace.wording import gettext_noop
 
 STRENGTH = 3.0
 ENDING_SCALE = 0.25
@@ -42,7 +43,8 @@ def describe(
 def study(materials: Materials, folder: Path, progress: Progress) -> Findings:
     def groupings(examples: Sequence[Example]) -> dict[str, list[list[Any]]]:
         # A random split rewards remembering words, so both are shown.
-        return {"unseen words": _ends(examples), "random": [[each.phrase for each in examples]]}
+        phrases = [each.phrase for each in examples]
+        return {gettext_noop("unseen words"): _ends(examples), gettext_noop("random"): [phrases]}
 
     return Findings(learn(materials, folder, progress, describe, STRENGTH, groupings)[1])
 

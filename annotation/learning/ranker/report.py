@@ -149,7 +149,7 @@ def remaining(labels: Labels, scores: np.ndarray, unjudged: np.ndarray) -> Remai
 def title_of(name: str) -> str:
     if name in MEASURES:
         return MEASURES[name].title
-    others = {"freq": "Frequency", "nested_share": _("Share inside a longer candidate")}
+    others = {"freq": _("Frequency"), "nested_share": _("Share inside a longer candidate")}
     return COLUMNS[name][0] if name in COLUMNS else (TITLES | others).get(name, name)
 
 

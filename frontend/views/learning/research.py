@@ -84,7 +84,7 @@ def typing(request: HttpRequest, project_id: int) -> HttpResponse:
             return redirect("typing", project_id)
     rows = list(by.project.typists.defer("stretches").order_by("pseudonym"))
     reasons = sum((Counter(typist.discarded) for typist in rows), Counter[str]())
-    discarded = [(count, REASONS[reason]) for reason, count in reasons.most_common()]
+    discarded = [(count, _(REASONS[reason])) for reason, count in reasons.most_common()]
     context = {"form": form, "logs": logs, "typists": rows, "discarded": discarded}
     return _started(by, form, "pauses") or _listing(request, by, "pauses", **context)
 

@@ -82,6 +82,6 @@ def _panel(
     if not found:
         return HttpResponse()
     groups = [
-        (KINDS[kind], list(alike)) for kind, alike in groupby(found, lambda each: each["kind"])
+        (_(KINDS[kind]), list(alike)) for kind, alike in groupby(found, lambda each: each["kind"])
     ]
     return project_page(request, by, "learning/suggestions.html", groups=groups, **context)
