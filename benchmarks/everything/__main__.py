@@ -32,6 +32,8 @@ def measure(stage: str, folder: Path, database: str, only: str) -> dict[str, Any
         inside(site.env, "inputs.write", site.folder, folder / "corpus.conllu")
         commands = time_commands(site, database)
         seconds |= inside(site.env, "calls.time_deletions", site.url, ids)
+        for name, spent in seconds.items():
+            print(f"{spent:.1f} {name}")
         return {"seconds": seconds, "commands": commands}
 
 

@@ -144,5 +144,8 @@ def time_deletions(url: str, ids: dict[str, Any]) -> dict[str, float]:
         "corpora/<corpus_id>",
         "projects/<project_id>",
     ):
-        timer(f"DELETE /api/v1/{thing}/")
+        timer(call := f"DELETE /api/v1/{thing}/")
+        start = BUSY()
+        wait_until(lambda: not Job.objects.filter(kind="purging").exists(), "a purge", 900)
+        timer.seconds[f"the job after {call}"].append(BUSY() - start)
     return {name: seconds for name, [seconds] in timer.seconds.items()}

@@ -121,13 +121,13 @@ def _areas(header: list[str], rows: Table) -> Table:
 def _long(found: dict[str, Any]) -> Table:
     """Processor seconds of commands and of whatever else takes one, and a command's memory."""
     cells: dict[str, dict[str, float]] = defaultdict(dict)
-    memory = {}
+    memory: dict[str, int] = {}
     for setup, each in found.items():
         for name, seconds in each["seconds"].items():
             cells[_short(name)][setup] = seconds
         for line, (seconds, megabytes) in each["commands"].items():
             cells[line][setup] = seconds
-            memory[line] = megabytes or ""  # the large project's comes last
+            memory[line] = max(megabytes, memory.get(line, 0))
     rows = [
         [
             f"`{name}`",
