@@ -55,6 +55,8 @@ def run_web(host: str, port: int, processes: int) -> None:
     from granian.log import LogLevels
 
     multiprocessing.set_start_method("spawn", force=True)
+    # Or glibc keeps what each thread has freed for that thread alone, which doubles the memory.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "2")
     server = Granian(
         "phrasewright.wsgi:application",
         address=host,

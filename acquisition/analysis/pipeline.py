@@ -148,8 +148,8 @@ def _segmented(block: Block, analyser: Analyser) -> Block:
     if lengths.sum() > _MAX_SEGMENTED_LENGTH.get(language.base, 10) * lengths.len():
         raise InputError(
             _(
-                "this {name} text has no spaces between its words: segment it first, or choose a "
-                "spaCy model as the analyser",
+                "this {name} text has no spaces between its words: segment it first, or upload "
+                "it as a corpus with a spaCy model as the analyser",
                 name=language.name,
             )
         )

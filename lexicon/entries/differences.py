@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from lexicon.entries import shape
 from lexicon.entries.reading import frame_text
@@ -56,7 +56,7 @@ def differences(before: Entry | None, after: Entry | None) -> list[Difference]:
     old, new = (_parts(entry) if entry else {} for entry in (before, after))
     versions = [entry for entry in (after, before) if entry]
     found = [
-        Difference(_label(path, versions), _text(old.get(path), path), _text(new.get(path), path))
+        Difference(_label(path, versions), _shown(old, path, versions), _shown(new, path, versions))
         for path in new | old
         if old.get(path) != new.get(path)
     ]
@@ -71,8 +71,8 @@ def choices(base: Entry, mine: Entry, theirs: Entry) -> list[Choice]:
         Choice(
             "/".join(path),
             _label(path, [mine, theirs]),
-            _text(own.get(path), path),
-            _text(other.get(path), path),
+            _shown(own, path, [mine, theirs]),
+            _shown(other, path, [mine, theirs]),
             {(True, True): "both", (True, False): "me"}.get(
                 (own.get(path) != was.get(path), other.get(path) != was.get(path)), "them"
             ),
@@ -147,6 +147,16 @@ def _details(text: str, *details: object) -> str:
     return f"{text} ({given})" if given else text
 
 
+def _shown(parts: dict[Path, Any], path: Path, versions: list[Entry]) -> str:
+    """Examples name their sense by a number, which is the same in all the versions."""
+    value = parts.get(path)
+    if isinstance(value, list) and all(isinstance(each, shape.Example) for each in value):
+        senses = dict.fromkeys(sense.id for entry in versions for sense in entry.senses)
+        numbers = {sense: str(number) for number, sense in enumerate(senses, 1)}
+        value = [replace(each, sense=numbers.get(each.sense, "")) for each in value]
+    return _text(value, path)
+
+
 def _text(value: Any, path: Path = ()) -> str:
     match value:
         case str() if path == ("status",):
@@ -162,10 +172,10 @@ def _text(value: Any, path: Path = ()) -> str:
             return "; ".join(filter(None, said)) or _("(empty sense)")
         case shape.Example():
             return _details(
-                value.text, value.source, value.sense and _("sense {sense}", sense=value.sense[-4:])
+                value.text, value.source, value.sense and _("sense {sense}", sense=value.sense)
             )
         case shape.Component():
-            flags = (_("open slot") * value.slot, "inflects" * value.inflects)
+            flags = (_("open slot") * value.slot, _("inflects") * value.inflects)
             return _details(value.form, value.lemma, value.pos, *flags)
         case shape.Translation():
             return _details(f"{value.language}: {value.text}", value.status, value.source)

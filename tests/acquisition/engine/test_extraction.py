@@ -140,7 +140,9 @@ def test_localmaxs_on_the_published_example(tmp_path):
 
 
 @pytest.mark.parametrize("strict", [True, False])
-def test_localmaxs_equals_exact_fractions(tmp_path, strict):
+@pytest.mark.parametrize("small", [4, 1 << 15])
+def test_localmaxs_equals_exact_fractions(tmp_path, monkeypatch, strict, small):
+    monkeypatch.setattr("acquisition.extraction.localmaxs._SMALL", small)
     sentences = random_sentences(3, count=300, lemmas="abcdefghijkl", longest=6)
     counts = ngram_counts(sentences, 1, 5)
     glue = {
