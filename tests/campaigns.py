@@ -1,10 +1,14 @@
 """Campaigns for tests and benchmarks, on made-up evidence that needs no corpus."""
 
-from annotation.rules.schemes import plain_labels
+from annotation.rules.schemes import Label
 from annotation.services.campaigns import Setup, campaign_create
 from annotation.services.sources import Choice, Draft
 
 WORDS = ["amber", "brass", "cedar", "delta", "ember", "flint", "grove", "haven", "ivory", "jetty"]
+
+
+def plain_labels(names):
+    return [Label(name, admits=n == 0) for n, name in enumerate(names)]
 
 
 def phrase(number):

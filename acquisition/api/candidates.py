@@ -120,4 +120,5 @@ class CandidateExport(Endpoint):
         responses={(200, "*/*"): bytes},
     )
     def get(self, request: Request, run_id: int, format_name: str) -> StreamingHttpResponse:
+        """The candidates as a file, sorted and filtered as in the list."""
         return candidates.candidates_download(*_selected(request, run_id), format_name)

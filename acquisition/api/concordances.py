@@ -107,6 +107,7 @@ class SavedPatterns(Endpoint):
 
     @extend_schema(responses=SavedPatternSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
+        """The project's saved patterns."""
         member = access_project(self.user, project_id, Ability.CURATE)
         return self.page(member.project.saved_patterns.all())
 
@@ -123,6 +124,7 @@ class OneSavedPattern(Endpoint):
     serializer_class = SavedPatternSerializer
 
     def delete(self, request: Request, pattern_id: int) -> Response:
+        """Forget a saved pattern. Runs that used it stay as they are."""
         by, saved = access(self.user, SavedPattern, pattern_id)
         saved_patterns.pattern_delete(by=by, saved=saved)
         return Response(status=204)

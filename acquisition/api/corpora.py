@@ -104,6 +104,7 @@ class Corpora(Endpoint):
 
     @extend_schema(responses=CorpusSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
+        """The project's corpora."""
         return self.page(
             access_project(self.user, project_id, Ability.CURATE).project.corpora.all()
         )
@@ -175,6 +176,7 @@ class Taggers(Endpoint):
 
     @extend_schema(responses=TaggerSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
+        """The taggers trained in this project."""
         return self.page(
             access_project(self.user, project_id, Ability.CURATE).project.taggers.all()
         )
@@ -192,9 +194,11 @@ class OneTagger(Endpoint):
     serializer_class = TaggerSerializer
 
     def get(self, request: Request, tagger_id: int) -> Response:
+        """A trained tagger, with its accuracy."""
         return self.answer(access(self.user, Tagger, tagger_id)[1])
 
     def delete(self, request: Request, tagger_id: int) -> Response:
+        """Delete a trained tagger."""
         by, tagger = access(self.user, Tagger, tagger_id)
         taggers.tagger_delete(by=by, tagger=tagger)
         return Response(status=204)

@@ -40,6 +40,7 @@ class CountTables(Endpoint):
 
     @extend_schema(responses=CountTableSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
+        """The project's imported n-gram counts."""
         member = access_project(self.user, project_id, Ability.CURATE)
         return self.page(member.project.count_tables.all())
 
@@ -60,9 +61,11 @@ class OneCountTable(Endpoint):
     serializer_class = CountTableSerializer
 
     def get(self, request: Request, count_table_id: int) -> Response:
+        """A count table's name and size."""
         return self.answer(access(self.user, CountTable, count_table_id)[1])
 
     def delete(self, request: Request, count_table_id: int) -> Response:
+        """Delete a count table. Runs keep the scores that it gave."""
         by, table = access(self.user, CountTable, count_table_id)
         count_tables.count_table_delete(by=by, table=table)
         return Response(status=204)

@@ -148,6 +148,7 @@ class Runs(Endpoint):
 
     @extend_schema(responses=RunSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
+        """The project's runs."""
         member = access_project(self.user, project_id, Ability.CURATE)
         return self.page(member.project.runs.prefetch_related("corpora"))
 
@@ -164,10 +165,12 @@ class OneRun(Endpoint):
     serializer_class = RunDetailSerializer
 
     def get(self, request: Request, run_id: int) -> Response:
+        """A run's settings and state."""
         return self.answer(access(self.user, Run, run_id)[1])
 
     @extend_schema(request=RunNameSerializer)
     def patch(self, request: Request, run_id: int) -> Response:
+        """Rename a run."""
         by, run = access(self.user, Run, run_id)
         runs.run_rename(by=by, run=run, **self.body(RunNameSerializer))
         return self.answer(run)

@@ -69,6 +69,7 @@ class WordLists(Endpoint):
 
     @extend_schema(responses=WordListSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
+        """The project's candidate, gold and stop lists."""
         member = access_project(self.user, project_id, Ability.CURATE)
         return self.page(member.project.word_lists.all())
 
@@ -97,9 +98,11 @@ class OneWordList(Endpoint):
     serializer_class = WordListSerializer
 
     def get(self, request: Request, word_list_id: int) -> Response:
+        """A list's name, kind and size."""
         return self.answer(access(self.user, WordList, word_list_id)[1])
 
     def delete(self, request: Request, word_list_id: int) -> Response:
+        """Delete a list."""
         by, word_list = access(self.user, WordList, word_list_id)
         word_lists.word_list_delete(by=by, word_list=word_list)
         return Response(status=204)

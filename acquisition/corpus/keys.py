@@ -1,6 +1,5 @@
 """The words of which keys are made: lemmas or forms, with or without letter case and tag."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -9,15 +8,10 @@ import polars as pl
 
 from acquisition.corpus import layout
 from acquisition.corpus.arrays import gather, tally, translate
-from acquisition.languages import Language, get_language
+from acquisition.languages import Language
 
 if TYPE_CHECKING:
     from acquisition.corpus.index import Corpus
-
-
-def identity_key(lemmas: Sequence[str], language: str | None) -> str:
-    """The project-wide identity of the expression with these lemmas."""
-    return get_language(language).key(lemmas)
 
 
 def distinct(values: pl.Series) -> tuple[pl.Series, np.ndarray]:

@@ -13,7 +13,7 @@ from acquisition.corpus.arrays import group
 from acquisition.corpus.display import render
 from acquisition.corpus.index import Corpus
 from acquisition.evidence.examples import examples_at
-from acquisition.evidence.occurrences import of_candidates, of_keys
+from acquisition.evidence.occurrences import of_candidates
 from acquisition.evidence.shapes import Example
 from acquisition.extraction.plan import Plan
 from acquisition.patterns.checks import prepare, unmatched_values
@@ -200,12 +200,6 @@ def candidate_concordance(
     if freq and enough is not None:
         page["total"] = freq
     return page
-
-
-def expression_concordance(corpus: Corpus, key: str, view: View) -> Page:
-    """The occurrences of an identity key, with no run to say how to find it."""
-    found = of_keys(corpus, pl.Series([key]))
-    return Concordance(corpus, (each.positions for each in found), view).page()
 
 
 def context(corpus: Corpus, sentence: int, around: int = 3) -> Context:

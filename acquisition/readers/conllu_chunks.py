@@ -166,7 +166,7 @@ class ChunkParser:
     def _fault(self, lines: Lines, line: int) -> InputError:
         text = lines.text(line)
         values = text.split("\t")
-        cause = _("“{values}” is not an ID such as 3, 3-4 or 3.1", values=values[0][:40])
+        cause = _("“{text}” is not an ID such as 3, 3-4 or 3.1", text=values[0][:40])
         if len(values) != len(self.fields):
             cause = _(
                 "expected {count} columns separated by tabs, found {found}",

@@ -77,8 +77,8 @@ class Sentences:
             is_first = not at or ((lines[at - 1] < blanks) & (blanks < lines[at])).any()
             expected = 1 if is_first else numbers[at - 1] + 1
             cause = _(
-                "this word has ID {numbers} where {expected} was expected",
-                numbers=numbers[at],
+                "this word has ID {found} where {expected} was expected",
+                found=numbers[at],
                 expected=expected,
             )
             raise InputError(cause, line=int(lines[at]) + 1)
@@ -97,9 +97,9 @@ class Sentences:
         for at in np.flatnonzero((heads < UNSET) | (heads > lengths))[:1]:
             written = lines.text(words[at]).split("\t")[field][:40]
             cause = _(
-                "HEAD is “{written}”; it must be a word's ID (1 to {lengths}), 0 or _",
+                "HEAD is “{written}”; it must be a word's ID (1 to {last}), 0 or _",
                 written=written,
-                lengths=lengths[at],
+                last=lengths[at],
             )
             raise InputError(cause, line=int(words[at]) + 1)
 

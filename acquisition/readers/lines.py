@@ -21,8 +21,8 @@ def numbered_lines(source: Source, code_page: str | None) -> Iterator[pl.DataFra
             lines = (chunk + rest).removesuffix("\n").split("\n")
             if len(rest) == CHUNK_CHARACTERS:
                 cause = _(
-                    "a line has over {chunk_characters:,} characters",
-                    chunk_characters=CHUNK_CHARACTERS,
+                    "a line has over {most:,} characters",
+                    most=CHUNK_CHARACTERS,
                 )
                 raise InputError(cause, source.name, first + len(lines) - 1)
             text = pl.Series("text", lines).str.replace_all(_CONTROLS, "")

@@ -55,6 +55,7 @@ class OneItem(Endpoint):
     serializer_class = answers.ItemDetailSerializer
 
     def get(self, request: Request, campaign_id: int, item_id: int) -> Response:
+        """An item with its votes and decision, as far as blindness allows."""
         by, campaign = campaign_access(self.user, campaign_id)
         item = items.item_shown(by=by, campaign=campaign, item_id=item_id)
         prefetch_related_objects([item], "comments__author", "decisions__decided_by")

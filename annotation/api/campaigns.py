@@ -107,10 +107,12 @@ class OneCampaign(Endpoint):
     serializer_class = answers.CampaignSerializer
 
     def get(self, request: Request, campaign_id: int) -> Response:
+        """A campaign's scheme and settings."""
         return self.answer(campaign_access(self.user, campaign_id)[1])
 
     @extend_schema(request=requests.CampaignChangeSerializer)
     def patch(self, request: Request, campaign_id: int) -> Response:
+        """Change a campaign's name, annotators or order. Its scheme and rule stay."""
         by, campaign = campaign_access(self.user, campaign_id, Ability.CURATE)
         changes = self.body(requests.CampaignChangeSerializer)
         campaigns.campaign_update(by=by, campaign=campaign, **changes)
@@ -138,6 +140,7 @@ class Rounds(Endpoint):
 
     @extend_schema(responses=answers.RoundSerializer(many=True))
     def get(self, request: Request, campaign_id: int) -> Response:
+        """A campaign's rounds."""
         return self.page(campaign_access(self.user, campaign_id)[1].rounds.all())
 
     @extend_schema(request=requests.NewRoundSerializer, responses={201: answers.RoundSerializer})

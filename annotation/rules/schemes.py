@@ -164,11 +164,6 @@ def scale_values(names: Sequence[str]) -> list[float]:
     return numbers(names) or [float(n) for n in range(1, len(names) + 1)]
 
 
-def plain_labels(names: Sequence[str]) -> list[Label]:
-    """Of labels given by name alone, the first admits."""
-    return [Label(name, admits=n == 0) for n, name in enumerate(names)]
-
-
 def checked(scheme: Scheme) -> Scheme:
     """The scheme with a key for every label, or an error that says what is wrong with it."""
     labels = [replace(x, name=x.name.strip(), key=x.key.lower()) for x in scheme.labels]

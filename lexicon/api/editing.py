@@ -157,11 +157,13 @@ class Comments(EntryEndpoint):
 
     @extend_schema(responses=EntryCommentSerializer(many=True))
     def get(self, request: Request, project_id: int, entry_id: str) -> Response:
+        """The comments on an entry."""
         by, row = self.entry(project_id, entry_id, Ability.CURATE)
         return self.page(entries.comments_of(by=by, entry=row))
 
     @extend_schema(responses={201: EntryCommentSerializer})
     def post(self, request: Request, project_id: int, entry_id: str) -> Response:
+        """Comment on an entry."""
         by, row = self.entry(project_id, entry_id, Ability.CURATE)
         comment = entries.comment_add(by=by, entry=row, **self.body(EntryCommentSerializer))
         return self.answer(comment, 201)

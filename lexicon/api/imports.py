@@ -69,6 +69,7 @@ class Imports(Endpoint):
 
     @extend_schema(responses=ImportSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
+        """The files uploaded for import into the lexicon."""
         by = access_project(self.user, project_id, Ability.CURATE)
         page = self.paginate_queryset(by.project.imports.all()) or []
         return self.get_paginated_response(_described(by, page))
@@ -86,6 +87,7 @@ class OneImport(Endpoint):
     serializer_class = ImportSerializer
 
     def get(self, request: Request, import_id: int) -> Response:
+        """An import's state and report."""
         by, upload = access(self.user, Import, import_id)
         return Response(_described(by, [upload])[0])
 

@@ -76,6 +76,7 @@ class Releases(Endpoint):
 
     @extend_schema(responses=ReleaseSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
+        """The project's releases, latest first."""
         return self.page(releases.releases_of(access_project(self.user, project_id)))
 
     @extend_schema(request=NewReleaseSerializer, responses={201: ReleaseSerializer})
@@ -89,6 +90,7 @@ class OneRelease(Endpoint):
     serializer_class = ReleaseSerializer
 
     def get(self, request: Request, project_id: int, name: str) -> Response:
+        """A release by its name, or `latest`."""
         return self.answer(
             releases.release_get(by=access_project(self.user, project_id), name=name)
         )

@@ -83,6 +83,7 @@ class Settings(Endpoint):
         return self.serve(lexicon_of(access_project(self.user, project_id, Ability.READ).project))
 
     def patch(self, request: Request, project_id: int) -> Response:
+        """Change the lexicon's settings."""
         by = access_project(self.user, project_id, Ability.CURATE)
         return self.serve(settings.settings_update(by=by, **self.body(LexiconSettingsSerializer)))
 

@@ -47,6 +47,7 @@ class Wordnets(Endpoint):
 
     @extend_schema(responses=WordnetSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
+        """The wordnets that entries can be linked to."""
         return self.page(wordnets.wordnets_of(access_project(self.user, project_id)))
 
     @extend_schema(request=NewWordnetSerializer, responses={202: StartedSerializer})

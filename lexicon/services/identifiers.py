@@ -11,7 +11,7 @@ from lexicon.entries.headwords import articles_of
 from lexicon.identification.identifier import Identifier
 from lexicon.services.finding import approved_documents, entries_visible
 from lexicon.services.matches import known_version
-from lexicon.services.outline import keys_outline
+from lexicon.services.outline import every_key
 from lexicon.services.storage import in_batches
 from workspace.models import Ability, Member
 
@@ -42,7 +42,7 @@ def identifier_for(by: Member, text: Corpus) -> Identifier:
     # An occurrence may do without its article.
     present = [*values.str.split(" ").explode(), *articles_of(language)]
     words = pl.col("value").str.split(" ")
-    keys = keys_outline(by).filter(pl.col("value").str.splitn(" ", 2).struct[0].is_in(present))
+    keys = every_key(by.project).filter(pl.col("value").str.splitn(" ", 2).struct[0].is_in(present))
     possible = keys.filter(words.list.eval(pl.element().is_in(present)).list.all())["entry"]
     rows = entries_visible(by).filter(status="approved").order_by("pk")
     documents = [

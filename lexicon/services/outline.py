@@ -60,6 +60,11 @@ def keys_outline(by: Member) -> pl.DataFrame:
     return keys.join(denied, on=_MENTION.names(), how="anti") if len(denied) else keys
 
 
+def every_key(project: Project) -> pl.DataFrame:
+    """The same for all entries, whoever may see them."""
+    return _current(project)[1]
+
+
 def told_apart(project: Project) -> pl.DataFrame:
     """Each `entry` with a `value`, a key or an id, that a lexicographer has said it is not."""
     others = Mention.objects.filter(project=project, kind=Mention.Kind.OTHER)

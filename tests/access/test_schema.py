@@ -3,6 +3,7 @@
 The suite sends a sample of its boundary cases. FUZZ=100 sends all, and 100 random ones a call.
 """
 
+import inspect
 import os
 import random
 from collections.abc import Mapping
@@ -22,6 +23,7 @@ from tests.access.tour import LISTED
 from tests.access.world import fill, furnish, make, text_campaigns
 from tests.learning_samples import PATTERN
 from workspace import middleware
+from workspace.api.base import Endpoint
 from workspace.services.tokens import token_create
 
 FUZZ = int(os.environ.get("FUZZ", 0))
@@ -125,3 +127,10 @@ def test_the_api_keeps_to_its_description(schema, ids):
         for case in cases(schema, operation):
             make_real(case, ids)
             case.call_and_validate(headers=ids["headers"], checks=CHECKS)
+
+
+def test_every_call_says_what_it_does(client, db):
+    paths = client.get("/api/v1/schema/", HTTP_ACCEPT="application/json").json()["paths"]
+    calls = [call for methods in paths.values() for call in methods.values()]
+    inherited = inspect.getdoc(Endpoint)
+    assert [c["operationId"] for c in calls if c.get("description", inherited) == inherited] == []

@@ -12,8 +12,9 @@ from statsmodels.stats.proportion import proportion_confint
 
 from annotation.rules import admission, sampling
 from annotation.rules.dealing import Dealer, overlaps
-from annotation.rules.schemes import Label, Question, Scheme, checked, plain_labels
+from annotation.rules.schemes import Label, Question, Scheme, checked
 from annotation.rules.templates import TEMPLATES
+from tests.campaigns import plain_labels
 from workspace.errors import InputError
 
 GREEK = TEMPLATES["mwe-maybe-part-not"].scheme

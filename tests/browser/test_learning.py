@@ -7,11 +7,11 @@ from playwright.sync_api import expect
 from annotation.learning.encoder import SUGGESTED_ENCODER
 from annotation.learning.services.studies import study_start
 from annotation.learning.services.toolbox import toolbox_update
-from annotation.rules.schemes import plain_labels
 from annotation.services.campaigns import Setup, campaign_create
 from annotation.services.judgements import Submission, judgements_submit
 from annotation.services.queue import next_items
 from annotation.services.sources import Source
+from tests.campaigns import plain_labels
 from tests.learning_samples import (
     encoder,
     is_good,

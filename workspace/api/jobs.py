@@ -39,6 +39,7 @@ class Jobs(Endpoint):
 
     @extend_schema(responses=JobSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
+        """The project's jobs; for an annotator or reader, their own."""
         return self.page(jobs_visible(access_project(self.user, project_id)))
 
 
@@ -46,6 +47,7 @@ class OneJob(Endpoint):
     serializer_class = JobSerializer
 
     def get(self, request: Request, job_id: int) -> Response:
+        """A job's state, progress and error."""
         return self.answer(job_access(self.user, job_id)[1])
 
 

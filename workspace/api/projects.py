@@ -70,6 +70,7 @@ class OneProject(Endpoint):
     serializer_class = ProjectSerializer
 
     def get(self, request: Request, project_id: int) -> Response:
+        """A project, with the caller's role in it."""
         return self.answer(access_project(self.user, project_id))
 
     @extend_schema(request=ProjectNameSerializer)
@@ -90,6 +91,7 @@ class Members(Endpoint):
 
     @extend_schema(responses=MemberSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
+        """The project's members and their roles."""
         member = access_project(self.user, project_id, Ability.CURATE)
         return self.page(member.project.members.select_related("user"))
 
@@ -105,6 +107,7 @@ class OneMember(Endpoint):
 
     @extend_schema(request=RoleSerializer)
     def patch(self, request: Request, project_id: int, username: str) -> Response:
+        """Change a member's role."""
         by = access_project(self.user, project_id)
         member = projects.member_named(by=by, username=username)
         projects.member_set_role(by=by, member=member, **self.body(RoleSerializer))
@@ -148,6 +151,7 @@ class OneInvitation(Endpoint):
     serializer_class = InvitationSerializer
 
     def delete(self, request: Request, project_id: int, invitation_id: int) -> Response:
+        """Revoke an invitation."""
         by = access_project(self.user, project_id)
         links.invitation_revoke(by=by, invitation_id=invitation_id)
         return Response(status=204)

@@ -27,10 +27,12 @@ class Tokens(Endpoint):
 
     @extend_schema(responses=TokenSerializer(many=True))
     def get(self, request: Request) -> Response:
+        """The caller's API tokens, without their secrets."""
         return self.page(self.user.tokens.all())
 
     @extend_schema(responses={201: SecretSerializer})
     def post(self, request: Request) -> Response:
+        """Make an API token. Its secret is shown only in this answer."""
         token, secret = tokens.token_create(user=self.user, **self.body(TokenSerializer))
         return Response({"id": token.pk, "token": secret}, 201)
 

@@ -18,6 +18,7 @@ class ResearchTools(Endpoint):
     serializer_class = shapes.ToolboxSerializer
 
     def get(self, request: Request, project_id: int) -> Response:
+        """Which research tools the project has turned on."""
         member = access_project(self.user, project_id, Ability.CURATE)
         return self.answer(toolbox.toolbox_of(member.project))
 
@@ -32,6 +33,7 @@ class Studies(Endpoint):
 
     @extend_schema(responses=shapes.StudySerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
+        """The project's studies."""
         member = access_project(self.user, project_id, Ability.CURATE)
         return self.page(studies.studies_available(member.project))
 
@@ -48,9 +50,11 @@ class OneStudy(Endpoint):
     serializer_class = shapes.StudySerializer
 
     def get(self, request: Request, study_id: int) -> Response:
+        """A study's method and state."""
         return self.answer(access(self.user, Study, study_id)[1])
 
     def delete(self, request: Request, study_id: int) -> Response:
+        """Delete a study and its results."""
         by, study = access(self.user, Study, study_id)
         studies.study_delete(by=by, study=study)
         return Response(status=204)
@@ -110,6 +114,7 @@ class Typists(Endpoint):
 
     @extend_schema(responses=shapes.TypistSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
+        """Whose keystroke logs the project holds."""
         member = access_project(self.user, project_id, Ability.CURATE)
         return self.page(member.project.typists.defer("stretches"))
 
