@@ -1,5 +1,6 @@
 """What every page shares: signing in, the content policy, and how a refusal looks."""
 
+import logging
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import resolve_url
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
+from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from frontend.views.errors import refusal
@@ -42,6 +44,10 @@ class ShowRefusals(MiddlewareMixin):
     """Show a service's refusal that no form has caught: on the page of the button, if any."""
 
     def process_exception(self, request: Any, error: Exception) -> HttpResponse | None:
+        if isinstance(error, OSError) and request.path.startswith("/accounts/"):
+            logging.getLogger(__name__).error("Mail or single sign-on failed", exc_info=error)
+            message = _("The mail or sign-on service cannot be reached. Try again later.")
+            return refusal(request, message, 503)
         if not isinstance(error, UserError):
             return None
         back = request.headers.get("Referer", "")

@@ -96,4 +96,5 @@ document.addEventListener("input", ({ target }) => {
 });
 
 for (const folded of document.querySelectorAll("details:has(.field-error)")) folded.open = true;
+document.querySelector("main form .notice.error")?.scrollIntoView({ block: "nearest" });
 document.querySelector("[aria-invalid=true]")?.focus();
