@@ -63,8 +63,13 @@ def typeset(paragraphs, head, width=80, height=50):
     return [[head, *lines[start : start + height], str(n)] for n, start in enumerate(starts, 1)]
 
 
+def _pdf_line(line):
+    parts = enumerate(part.encode("cp1252").hex() for part in line.split("^"))
+    return " ".join(f"{3 * (n % 2)} Ts <{part}> Tj" for n, part in parts) + " T*\n"
+
+
 def as_pdf(pages):
-    """A PDF of these pages of lines, in Helvetica."""
+    """A PDF of these pages of lines, in Helvetica. What stands between two ^ is raised."""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R >>",
@@ -72,7 +77,7 @@ def as_pdf(pages):
         b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
     ]
     for lines in pages:
-        shown = "".join(f"<{line.encode('cp1252').hex()}> Tj T*\n" for line in lines)
+        shown = "".join(map(_pdf_line, lines))
         content = f"BT /F1 10 Tf 14 TL 50 800 Td\n{shown}ET"
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents {len(objects) + 2} 0 R"

@@ -11,6 +11,7 @@ from tests.documents import zipped
 from workspace.errors import InputError
 from workspace.tables import read_expressions, read_table, write_table
 from workspace.tables.formulas import guard, guard_column, unguard_column
+from workspace.tables.rows import read_rows
 
 HEADER = ["item", "ann", "bob"]
 ROWS = [["crème brûlée", "yes", "no"], ["hot dog", "yes", ""], ["well, well", "no", "no"]]
@@ -126,6 +127,29 @@ def test_a_stray_cell_far_from_the_table_is_refused_before_it_fills_the_memory()
     book.save(stream)
     with pytest.raises(InputError, match="stray value"):
         read_table(stream.getvalue())
+
+
+def ods(gap):
+    """Two filled rows `gap` rows apart, padded to the sheet's edges as LibreOffice does."""
+    base, kind = "urn:oasis:names:tc:opendocument:xmlns", "vnd.oasis.opendocument.spreadsheet"
+    spaces = " ".join(f'xmlns:{name}="{base}:{name}:1.0"' for name in ("office", "table", "text"))
+    cell = '<table:table-cell office:value-type="string"><text:p>x</text:p></table:table-cell>'
+    empty = '<table:table-cell table:number-columns-repeated="999"/>'
+    rows = [(1, cell + empty), (gap, empty), (1, empty + cell), (1_000_000 - gap, empty)]
+    body = "".join(
+        f'<table:table-row table:number-rows-repeated="{count}">{cells}</table:table-row>'
+        for count, cells in rows
+    )
+    sheet = f'<table:table table:name="S">{body}</table:table>'
+    content = f"<office:document-content {spaces}>{sheet}</office:document-content>"
+    files = {"mimetype": f"application/{kind}", "META-INF/manifest.xml": "<m/>"}
+    return zipped(files | {"content.xml": content})
+
+
+def test_an_ods_sheet_is_refused_for_a_stray_cell_and_not_for_its_padding():
+    assert [row.line for row in read_rows(ods(gap=3), "t.ods", bool)] == [1, 5]
+    with pytest.raises(InputError, match="stray value"):
+        read_table(ods(gap=90_000))
 
 
 CELLS = st.text("ab é中'\"=+-@,;|\t\n<>", min_size=1, max_size=8).map(str.strip).filter(bool)

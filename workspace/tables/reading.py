@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workspace.errors import InputError
-from workspace.tables.rows import MAX_CELLS, MAX_COLUMNS, MAX_TABLE_BYTES, Row, read_rows
+from workspace.tables.packages import MAX_CELLS, MAX_COLUMNS
+from workspace.tables.rows import MAX_TABLE_BYTES, Row, read_rows
 from workspace.wording import gettext as _
 
 _HEADER_SEARCH_ROWS = 20

@@ -12,14 +12,12 @@ from typing import Any, NamedTuple
 
 from workspace.errors import InputError
 from workspace.tables.formulas import unguard
+from workspace.tables.packages import check_package
 from workspace.text import decode, normalise
 from workspace.wording import gettext as _
 
 MAX_TABLE_BYTES = 256 * 2**20
-MAX_UNPACKED_BYTES = 2**30
 MAX_CELL_CHARACTERS = 2**22
-MAX_COLUMNS = 2_000
-MAX_CELLS = 50_000_000
 
 SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\x1f"
@@ -148,7 +146,7 @@ def _workbook_rows(
     fullest: list[Row] = []
     try:
         if data.startswith(b"PK"):
-            _check_package(data, name)
+            check_package(data, name)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         titles = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if wanted is not None and wanted not in workbook.sheet_names:
@@ -163,7 +161,11 @@ def _workbook_rows(
         for title in titles if wanted is None else [wanted]:
             sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
             values = sheet.to_python(skip_empty_area=False)
-            texts = ((n, list(map(_as_text, row))) for n, row in enumerate(values, 1))
+            texts = (
+                (line, list(map(_as_text, row)))
+                for line, row in enumerate(values, 1)
+                if row.count("") < len(row)
+            )
             rows = list(_filled(texts, str))
             if any(is_known(cell) for row in rows[:10] for cell in row.cells):
                 return rows
@@ -173,36 +175,6 @@ def _workbook_rows(
             _("this is not a readable XLSX or ODS workbook ({error})", error=error), name
         ) from None
     return fullest
-
-
-def _check_package(data: bytes, name: str) -> None:
-    """Refuse what calamine would fill the memory with: it holds a sheet as one full rectangle."""
-    with zipfile.ZipFile(io.BytesIO(data)) as package:
-        if sum(part.file_size for part in package.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(
-                _("a workbook may unpack to {most} MB", most=MAX_UNPACKED_BYTES // 2**20), name
-            )
-        for part in package.namelist():
-            if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", part):
-                continue
-            content = package.read(part)
-            letters = set(re.findall(rb'<(?:\w+:)?c r="([A-Z]+)\d+"[^>/]*>', content))
-            lines = re.findall(rb'<(?:\w+:)?c r="[A-Z]+(\d+)"[^>/]*>', content)
-            width = max(map(_column_number, letters), default=0)
-            if width > MAX_COLUMNS or width * max(map(int, lines), default=0) > MAX_CELLS:
-                raise InputError(
-                    _(
-                        "a sheet may span {most:,} columns and {cells:,} cells: look for a stray "
-                        "value far from the table",
-                        most=MAX_COLUMNS,
-                        cells=MAX_CELLS,
-                    ),
-                    name,
-                )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
 
 
 def _as_text(value: object) -> str:

@@ -55,8 +55,14 @@ def _word_text(paragraph: Element) -> str:
     return "".join(
         (part.text or "") if local_name(part) == "t" else _WORD_CHARACTERS.get(local_name(part), "")
         for run in paragraph.iter("{*}r")
+        if not _is_hidden(run)
         for part in run
     )
+
+
+def _is_hidden(run: Element) -> bool:
+    flag = run.find("{*}rPr/{*}vanish")
+    return flag is not None and not {"0", "false", "off"} & set(flag.values())
 
 
 def _odt_text(paragraph: Element) -> str:

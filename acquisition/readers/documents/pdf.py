@@ -1,5 +1,6 @@
 """PDF, through the text layer that PDFium finds."""
 
+import ctypes
 import re
 import threading
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ MAX_PAGES = 20_000
 _pdfium_lock = threading.Lock()
 # Where a line ends in a hyphen, PDFium joins the lines and leaves one of these marks.
 _HYPHEN_MARK = re.compile("[\x02\ufffe](\r\n)?")
+_NUMBER_AFTER_WORD = re.compile(r"""(?<=[^\W\d]{3})([.,;:!?"”’]{0,2})\d{1,3}\b""")
 
 
 def read_pdf(source: Source, options: ReadOptions) -> Iterator[Document]:
@@ -44,4 +46,23 @@ def read_pdf(source: Source, options: ReadOptions) -> Iterator[Document]:
 
 def _page_text(page: pdfium.PdfPage) -> str:
     with closing(page), closing(page.get_textpage()) as layer:
-        return _HYPHEN_MARK.sub("-\n", layer.get_text_range()).replace("\r\n", "\n")
+        text = _NUMBER_AFTER_WORD.sub(
+            lambda found: found[1] if _is_raised(layer, found) else found[0],
+            layer.get_text_range(),
+        )
+    return _HYPHEN_MARK.sub("-\n", text).replace("\r\n", "\n")
+
+
+def _is_raised(layer: pdfium.PdfTextPage, number: re.Match[str]) -> bool:
+    """Whether a number stands above its word's baseline, as the mark of a footnote does."""
+    place = len(number.string[: number.end(1)].encode("utf-16-le", "surrogatepass")) // 2
+    digit = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(layer, place)
+    origins = []
+    for character in (digit - 1, digit):
+        x, y = ctypes.c_double(), ctypes.c_double()
+        if not pdfium.raw.FPDFText_GetCharOrigin(layer, character, x, y):
+            return False
+        origins.append(complex(x.value, y.value))
+    step = origins[1] - origins[0]
+    # Text that is turned on its side goes up without going right.
+    return step.real > 0.5 and step.imag > 1.5

@@ -1,7 +1,9 @@
 import gzip
+import io
 import json
 import textwrap
 
+import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -132,3 +134,20 @@ def test_duplicates_and_retweets_can_be_left_out(tmp_path):
     text = "Cats purr.\n\nDogs bark.\n\nCats purr.\n\nRT @ann: Dogs bark."
     words, report = read(tmp_path / "t", text, drop_duplicates=True)
     assert (sentences(words), report.duplicates) == (["Cats purr .", "Dogs bark ."], 2)
+
+
+def test_a_footnotes_mark_in_a_pdf_is_not_part_of_its_word(tmp_path):
+    pdf = as_pdf([["They cut red tape^1^ and studied COVID19 in depth.^23^ It took 4 m^2^ more."]])
+    assert sentences(read(tmp_path / "a.pdf", pdf)[0]) == [
+        "They cut red tape and studied COVID19 in depth .",
+        "It took 4 m2 more .",
+    ]
+
+
+def test_hidden_text_in_word_is_left_out(tmp_path):
+    document, stream = docx.Document(), io.BytesIO()
+    paragraph = document.add_paragraph("They took")
+    paragraph.add_run(" a note to self").font.hidden = True
+    paragraph.add_run(" off.").font.hidden = False
+    document.save(stream)
+    assert sentences(read(tmp_path / "a.docx", stream.getvalue())[0]) == ["They took off ."]
