@@ -60,7 +60,7 @@ def test_a_list_is_previewed_before_it_is_imported(browse, team, submit):
     content = b"Term;Synonym\nred tape;paper trails\n"
     file = {"name": "terms.csv", "mimeType": "text/csv", "buffer": content}
     tab.get_by_label("File").set_input_files(file)
-    tab.get_by_label("Column").select_option("Synonym")
+    tab.get_by_label("The expressions are in").select_option("Synonym")
     expect(tab.get_by_role("cell", name="paper trail", exact=True)).to_be_visible()
     assert not team.project.word_lists.exists()
     submit(tab, "Import 1 line")

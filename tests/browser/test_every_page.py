@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from tests.access.world import TABLE, fill, furnish
 
@@ -14,6 +15,14 @@ LOOKS = {
     "phone": {"viewport": {"width": 390, "height": 800}, "color_scheme": "dark"},
 }
 UNFOLD = "document.querySelectorAll('main details:not(.menu)').forEach((fold) => fold.open = true)"
+
+
+def serious_faults(tab):
+    return [
+        f"{found['id']} at {found['nodes'][0]['target']}"
+        for found in Axe().run(tab).response["violations"]
+        if found["impact"] in ("serious", "critical")
+    ]
 
 
 @pytest.mark.timeout(900)
@@ -44,10 +53,17 @@ def test_no_page_has_a_serious_accessibility_fault_or_scrolls_sideways(
             tab.evaluate(UNFOLD)
         if tab.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append(f"{route} scrolls sideways")
-        faults += [
-            f"{route}: {found['id']} at {found['nodes'][0]['target']}"
-            for found in Axe().run(tab).response["violations"]
-            if found["impact"] in ("serious", "critical")
-        ]
+        faults += [f"{route}: {fault}" for fault in serious_faults(tab)]
     assert seen > len(PAGES) / 2
     assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_the_api_reference_is_accessible_and_makes_a_call(look, team, browse):
+    tab = browse(team.manager, "/api/v1/docs/", **LOOKS[look])
+    tab.locator("[data-tag=campaign-templates]").click()
+    tab.locator(".opblock-summary-control").first.click()
+    tab.get_by_role("button", name="Try it out").click()
+    tab.get_by_role("button", name="Execute").click()
+    expect(tab.locator(".live-responses-table .response .response-col_status")).to_have_text("200")
+    assert not serious_faults(tab)

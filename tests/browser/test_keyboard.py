@@ -39,3 +39,13 @@ def test_arrows_move_the_evidence_and_ticks_outlast_a_search(team, api, run_jobs
     tab.get_by_role("button", name="Start a campaign").click()
     tab.wait_for_url("**/campaigns/new/**")
     assert tab.url.count("candidate=") == 2
+
+
+def test_saving_an_entry_keeps_the_keyboards_place(team, api, browse):
+    entries = f"projects/{team.project.pk}/entries/"
+    entry = api(team.manager).post(entries, {"headword": "red tape"}).json()["id"]
+    tab = browse(team.manager, f"/{entries}{entry}/")
+    tab.get_by_label("Definition").fill("needless rules")
+    with tab.expect_navigation():
+        tab.keyboard.press("Control+s")
+    expect(tab.get_by_label("Definition")).to_be_focused()

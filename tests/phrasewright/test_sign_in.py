@@ -76,6 +76,7 @@ def test_the_organisations_provider_signs_someone_in(server):
     page = submit(session, login, server.url + action)
     assert "<summary>nuala</summary>" in page.text
     assert "No projects yet" in page.text
+    assert "You can sign in with your" in session.get(f"{server.url}/accounts/sso/").text
 
 
 def test_a_mail_resets_a_password(server):
@@ -90,3 +91,10 @@ def test_a_mail_resets_a_password(server):
         session, f"{server.url}/accounts/login/", login="ann", password="the second phrase"
     )
     assert "<summary>ann</summary>" in page.text
+
+
+def test_too_many_requests_for_a_mail_get_a_page_of_the_site(server):
+    session, url = requests.Session(), f"{server.url}/accounts/reset/"
+    pages = [submit(session, url, email="nobody@example.org") for _ in range(6)]
+    assert (pages[0].status_code, pages[-1].status_code) == (200, 429)
+    assert "<title>Too many tries · Phrasewright" in pages[-1].text
