@@ -73,15 +73,16 @@ def evaluate(
     if attested_in:
         gold = attested_gold(gold, *attested_in, gold.meetings(candidates, lemmatise)["entry"])
     every = np.ones(candidates.height, bool), np.ones(len(gold.entries), bool)
-    return Comparison(candidates, gold, lemmatise).figures(*every, cut_offs)
+    meetings = gold.meetings(candidates, lemmatise).to_numpy().T
+    return Comparison(candidates, gold, meetings).figures(*every, cut_offs)
 
 
 class Comparison:
     """The costly part of an evaluation, which serves for any of its candidates and entries."""
 
-    def __init__(self, candidates: pl.DataFrame, gold: Gold, lemmatise: bool = False) -> None:
-        self.candidates, self.gold = candidates, gold
-        self.meetings = gold.meetings(candidates, lemmatise).to_numpy().T
+    def __init__(self, candidates: pl.DataFrame, gold: Gold, meetings: np.ndarray) -> None:
+        """`meetings` has the rows of candidates and, beneath, the entries that they are."""
+        self.candidates, self.gold, self.meetings = candidates, gold, meetings
         self.fragments = gold.fragments(candidates).to_numpy().T
         shuffled = _shuffle(candidates["expression"]).astype(np.uint32)
 
@@ -152,7 +153,9 @@ class AskedAbout:
         numbers = pl.int_range(len(keys), eager=True)
         self.key_of_row = asked["expression"].replace_strict(keys, numbers).cast(int).to_numpy()
         gold = keyed_gold(keys.to_list(), language)
-        self.comparison = Comparison(asked.drop("form", strict=False), gold)
+        # A decision is on one key alone, however like it another is spelt.
+        meetings = np.stack([np.arange(len(asked)), self.key_of_row])
+        self.comparison = Comparison(asked.drop("form", strict=False), gold, meetings)
 
     def evaluate(self, decided: np.ndarray, admitted: np.ndarray) -> Evaluation:
         """Given flags for each key. An undecided candidate is neither true nor false."""

@@ -81,6 +81,7 @@ def choice_deliver(job: Job, progress: Progress, choose: Callable[[], list[Draft
     selection = _selection_of(job)
     if not selection.size:
         drafts, into = choose(), Round.objects.get(pk=job.arguments["round"])
+        progress(0)  # it may have been cancelled meanwhile
         _share_out(drafts, selection, into, job.arguments["calibration"])
         _plan_write(job, drafts)
         Selection.objects.filter(pk=selection.pk).update(size=len(drafts))

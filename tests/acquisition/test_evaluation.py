@@ -176,3 +176,9 @@ def test_deciding_some_of_what_was_asked_equals_evaluating_those_alone(data):
     false = [f" {name} " for name in alone["expression"] if name not in gold.entries]
     inside = [any(name in f" {entry} " for entry in gold.entries) for name in false]
     assert result["fragments"] == sum(inside)
+
+
+def test_a_refused_spelling_is_false_though_one_like_it_was_admitted():
+    keys = pl.Series("expression", ["follow - up", "follow-up"])
+    result = AskedAbout(keys.to_frame(), keys, ENGLISH).evaluate(np.ones(2, bool), np.arange(2) > 0)
+    assert (result["true_positives"], result["unlisted"]) == (1, ["follow - up"])
