@@ -69,7 +69,7 @@ class SourceForm(forms.Form):
         super().__init__(**kwargs)
         self.filtered = "hide" in link
         self.picked = _numbers(link.getlist("candidate"))
-        runs = list(by.project.runs.filter(ready=True).order_by("-pk"))
+        runs = list(by.project.runs.filter(ready=True, candidate_count__gt=0).order_by("-pk"))
         self.linked_run = next((run for run in runs if str(run.pk) == link.get("run")), None)
         runs = [self.linked_run] if self.linked_run else runs
         lists = by.project.word_lists.filter(ready=True).exclude(kind="stop").order_by("-pk")

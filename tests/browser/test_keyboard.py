@@ -49,3 +49,10 @@ def test_saving_an_entry_keeps_the_keyboards_place(team, api, browse):
     with tab.expect_navigation():
         tab.keyboard.press("Control+s")
     expect(tab.get_by_label("Definition")).to_be_focused()
+
+
+def test_a_menu_closes_when_the_keyboard_leaves_it(team, browse):
+    tab = browse(team.manager, "/")
+    tab.locator(".account-menu summary").press("Enter")
+    tab.get_by_role("button", name="Sign out").press("Tab")
+    expect(tab.get_by_role("link", name="All projects")).to_be_hidden()

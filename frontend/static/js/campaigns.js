@@ -69,6 +69,7 @@ function adaptTemplate({ elements }) {
   elements.rule.value ||= chosen.rule;
   document.querySelector("[name=template][value='']").checked = true;
   showChosenParts();
+  elements.prompt.focus();
 }
 
 addEventListener("click", ({ target }) => {

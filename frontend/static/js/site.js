@@ -40,10 +40,16 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   job.replaceWith(job.querySelector("template").content);
 });
 
-document.addEventListener("click", (event) => {
+function closeOtherMenus({ target }) {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
-    if (!menu.contains(event.target)) menu.open = false;
+    if (!menu.contains(target)) menu.open = false;
   }
+}
+
+document.addEventListener("focusin", closeOtherMenus);
+
+document.addEventListener("click", (event) => {
+  closeOtherMenus(event);
   const question = event.target.closest("[data-confirm]")?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 
