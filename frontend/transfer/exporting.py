@@ -16,6 +16,7 @@ from workspace.backup.moment import moment
 from workspace.errors import ConflictError
 from workspace.files import remove, staged
 from workspace.jobs import job_kind, job_start
+from workspace.jobs.services import job_member
 from workspace.models import Ability, Job, Member, Project, User
 from workspace.progress import Progress, unreported
 
@@ -72,8 +73,8 @@ def _file(job: Job) -> Path:
 
 @job_kind(EXPORT_JOB, clean_up=lambda job: remove(_file(job)))
 def exporting(job: Job, progress: Progress) -> None:
-    by = job.project.members.filter(user=job.created_by_id or 0).first()
-    if by is None or not by.can[Ability.MANAGE]:
+    by = job_member(job)
+    if not by.can[Ability.MANAGE]:
         raise ConflictError(_("Whoever asked for this no longer manages the project."))
     own = Job.objects.filter(project=job.project, kind=EXPORT_JOB, created_by=by.user)
     for earlier in own.filter(pk__lt=job.pk):

@@ -26,7 +26,7 @@ from frontend.transfer.tables import IMPORT_JOB, carried_models
 from workspace.backup import archive as layout
 from workspace.backup.ids import is_counted
 from workspace.backup.rows import Row, rows_insert, stored
-from workspace.deleting import project_empty
+from workspace.deleting import project_discard, project_empty
 from workspace.errors import ConflictError, InputError
 from workspace.files import make_durable, make_name_durable, remove, scratch_folder
 from workspace.jobs import job_kind, job_start
@@ -78,10 +78,14 @@ def import_start(*, user: User, file: File, name: str = "") -> Job:
             )
 
 
+@transaction.atomic
 def _discard(job: Job) -> None:
-    """The empty project stays, out of everyone's sight, to hold the job and its reason."""
-    if not job.project.members.exists():
-        _empty(job)
+    """The job moves to an empty project, out of everyone's sight, to keep its reason."""
+    here = Job.objects.filter(pk=job.pk, project=job.project).select_for_update()
+    if here.first() and not job.project.members.exists():
+        empty = Project.objects.create(name=job.project.name, language=job.project.language)
+        here.update(project=empty)
+        project_discard(job.project)
 
 
 @job_kind(IMPORT_JOB, clean_up=_discard)
@@ -91,7 +95,9 @@ def importing(job: Job, progress: Progress) -> Any:
     if job.created_by is None:
         raise ConflictError(_("Whoever asked for this no longer has an account."))
     if not project.members.exists():
-        _empty(job, keep=upload)  # of an attempt that was interrupted
+        project_empty(project, keep=job)  # of an attempt that was interrupted
+        for path in set(project.folder.glob("*")) - {upload}:
+            remove(path)
         unmatched = _load(project, job.created_by, upload, job.arguments["name"], progress)
         held = this.filter(state=Job.State.RUNNING, worker_number=job.worker_number)
         with transaction.atomic():
@@ -206,12 +212,3 @@ def _open(project: Project, user: User, unmatched: list[str]) -> dict[str, Any]:
     for tagger in project.taggers.all():
         tagger_queue(by=manager, tagger=tagger)
     return {"project": project.pk, "without_account": unmatched}
-
-
-def _empty(job: Job, keep: Path | None = None) -> None:
-    project_empty(job.project, keep=job)
-    if keep is None:
-        remove(job.project.folder)
-    else:
-        for path in set(job.project.folder.glob("*")) - {keep}:
-            remove(path)

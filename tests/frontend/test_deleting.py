@@ -23,4 +23,5 @@ def test_a_page_asks_before_anything_is_deleted(team, api, pages, run_jobs):
         assert (says in question, markup in question, rows.exists()) == (True, False, True), url
         answer = client.post(url, follow=True).text
         assert "“&lt;b&gt;Old&lt;/b&gt;” is deleted." in answer
+        run_jobs()
         assert not rows.exists()

@@ -5,8 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from acquisition.corpus.tokens import Token
 from annotation.spans.cupt import HEADER, lines_of, parse, read_cupt, rewrite, sources_of
+from annotation.spans.handover import Marked, Origin, hand_over
 from annotation.spans.span import Span, codes_of, spans_of
+from tests.learning_samples import index_of
 from tests.support import shared
 from workspace.errors import InputError
 
@@ -61,6 +64,16 @@ def test_conllu_gains_a_column_and_an_unread_sentence_is_not_called_empty(end, t
     cells = [line.rpartition("\t")[2] for line in lines if "\t" in line]
     assert cells == ["*", "1:a_b", "*", "*", "1", "_", "_"]
     assert [line.rpartition("\t")[0] or line for line in lines[1:]] == CONLLU.split("\n")
+
+
+def test_an_index_is_written_with_the_column_that_its_file_would_gain(tmp_path):
+    words = [Token("de", surface="du"), Token("le", surface=""), Token("pain")]
+    origin = Origin(index_of([words] * 3, tmp_path))
+    spans = [[Span((0, 2), "NID"), Span((1, 2))], [], None]
+    written = b"".join(hand_over(origin, map(Marked, spans), "cupt"))
+    assert written.count(b"\n1-2\tdu\t") == 3
+    (tmp_path / "blank.cupt").write_bytes(re.sub(rb"\t[^\t\n]*\n", b"\t_\n", written))
+    assert rewritten(tmp_path / "blank.cupt", spans) == written
 
 
 def test_declared_columns_are_followed():

@@ -8,6 +8,7 @@ import pytest
 from django.db import connection
 
 from annotation.models import Guideline
+from annotation.services.campaigns import campaign_delete
 from tests.archives import in_json, in_rows, rewritten
 from tests.campaigns import make_campaign
 from workspace.backup import archive as layout
@@ -47,6 +48,26 @@ def test_a_restore_gives_no_id_twice_and_restarts_jobs(team, tmp_path):
     assert Project.objects.create().pk == team.project.pk + 51
     job.refresh_from_db()
     assert (job.state, job.worker_number) == ("queued", None)
+
+
+def test_a_restore_leaves_every_index_and_constraint_in_place(team, tmp_path):
+    def schema():
+        look, cursor = connection.introspection, connection.cursor()
+        return {table: look.get_constraints(cursor, table) for table in look.table_names()}
+
+    before = schema()
+    backup_write(tmp_path / "all.zip")
+    backup_restore(tmp_path / "all.zip", replace=True)
+    assert schema() == before
+
+
+def test_a_campaign_being_purged_is_restored_as_deleted(team, tmp_path, run_jobs):
+    campaign_delete(by=team.manager, campaign=make_campaign(team.manager, [team.ann]))
+    backup_write(tmp_path / "all.zip")
+    backup_restore(tmp_path / "all.zip", replace=True)
+    assert not team.project.campaigns.exists()
+    run_jobs()
+    assert (Guideline.objects.count(), Project.objects.count()) == (0, 1)
 
 
 def test_a_nul_from_sqlite_does_not_stop_a_restore_into_postgres(team, tmp_path):
