@@ -98,3 +98,9 @@ def test_too_many_requests_for_a_mail_get_a_page_of_the_site(server):
     pages = [submit(session, url, email="nobody@example.org") for _ in range(6)]
     assert (pages[0].status_code, pages[-1].status_code) == (200, 429)
     assert "<title>Too many tries · Phrasewright" in pages[-1].text
+
+
+def test_a_provider_that_is_down_is_named_as_the_cause(server, monkeypatch):
+    monkeypatch.setattr(Provider, "do_GET", lambda provider: provider.send_error(502))
+    page = submit(requests.Session(), f"{server.url}/accounts/oidc/sso/login/")
+    assert (page.status_code, "cannot be reached" in page.text) == (503, True)
