@@ -12,6 +12,10 @@ REFUSALS = {
     "403": "The caller's role or token does not allow this.",
     "404": "It does not exist, or the caller is not a member of its project.",
     "409": "Another change, or the current state, rules this out.",
+    "413": "The upload is too large.",
+    "415": "The body is neither JSON nor a form.",
+    "429": "Too many uploads within a minute.",
+    "503": "The database is busy or out of reach. Trying again may help.",
 }
 
 

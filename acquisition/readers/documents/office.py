@@ -17,6 +17,8 @@ _WORD_CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # A text box is stored twice, and moved text at both its places.
 _WORD_COPIES = ("{*}Fallback", "{*}moveFrom")
 _ODT_OUTSIDE = ("{*}tracked-changes", "{*}annotation", "{*}table-of-content")
+_ODT_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+_ODT_STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 
 
 def read_docx(source: Source, options: ReadOptions) -> Iterator[Document]:
@@ -25,11 +27,13 @@ def read_docx(source: Source, options: ReadOptions) -> Iterator[Document]:
 
 
 def read_odt(source: Source, options: ReadOptions) -> Iterator[Document]:
-    paragraphs = [
-        _odt_text(element)
-        for element in _elements(source, ("content.xml",), ["p", "h"])
-        if next(element.iterancestors(*_ODT_OUTSIDE), None) is None
-    ]
+    paragraphs, hidden = [], set()
+    for element in _elements(source, ("content.xml",), ["style", "p", "h"]):
+        if local_name(element) == "style":
+            if any(each.get(f"{_ODT_TEXT}display") == "none" for each in element):
+                hidden.add(element.get(f"{_ODT_STYLE}name"))
+        elif next(element.iterancestors(*_ODT_OUTSIDE), None) is None:
+            paragraphs.append(_odt_text(element, hidden))
     yield Document(source.name, _rejoined(paragraphs))
 
 
@@ -65,10 +69,13 @@ def _is_hidden(run: Element) -> bool:
     return flag is not None and not {"0", "false", "off"} & set(flag.values())
 
 
-def _odt_text(paragraph: Element) -> str:
+def _odt_text(paragraph: Element, hidden_styles: set[str | None]) -> str:
     for space in paragraph.iter("{*}s", "{*}tab", "{*}line-break"):
         space.text = " "
-    for aside in list(paragraph.iter("{*}note", "{*}annotation")):
+    hidden = [
+        e for e in paragraph.iter("{*}*") if e.get(f"{_ODT_TEXT}style-name", "") in hidden_styles
+    ]
+    for aside in [*paragraph.iter("{*}note", "{*}annotation"), *hidden]:
         aside.clear(keep_tail=True)
     return "".join(paragraph.itertext())
 

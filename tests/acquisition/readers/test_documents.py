@@ -2,6 +2,7 @@ import gzip
 import io
 import json
 import textwrap
+import zipfile
 
 import docx
 import pytest
@@ -151,3 +152,20 @@ def test_hidden_text_in_word_is_left_out(tmp_path):
     paragraph.add_run(" off.").font.hidden = False
     document.save(stream)
     assert sentences(read(tmp_path / "a.docx", stream.getvalue())[0]) == ["They took off ."]
+
+
+def test_hidden_text_in_opendocument_is_left_out(tmp_path):
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "style", "text")
+    )
+    content = (
+        f"<office:document-content {spaces}>"
+        '<style:style style:name="T1"><style:text-properties text:display="none"/></style:style>'
+        '<text:p>They took<text:span text:style-name="T1"> a note to self</text:span>'
+        '<text:span text:style-name="T2"> off.</text:span></text:p></office:document-content>'
+    )
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as package:
+        package.writestr("mimetype", "application/vnd.oasis.opendocument.text")
+        package.writestr("content.xml", content)
+    assert sentences(read(tmp_path / "a.odt", stream.getvalue())[0]) == ["They took off ."]
