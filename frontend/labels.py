@@ -20,8 +20,6 @@ from acquisition.readers.vertical_columns import VERTICAL_ROLES
 from annotation.agreement import wording
 from annotation.learning import catalogue
 from annotation.learning.interface import KINDS
-from annotation.learning.keystrokes import pauses
-from annotation.learning.ranker.features import TITLES
 from annotation.rules.admission import RULES
 from annotation.rules.templates import TEMPLATES
 from annotation.spans.handover import FORMS
@@ -37,7 +35,7 @@ _TABLES = (
     (RULES, TEMPLATES, wording.FIGURES, wording.BANDS, wording.REASONS),
     (wording.HEADLINES, list(wording.BANDS), wording.PROVISIONAL, wording.CONSTANT),
     (catalogue.METHODS, catalogue.TOOLS, catalogue.COLUMNS, catalogue.COMPOSITIONS),
-    (KINDS, TITLES, pauses.REASONS, FORMS, matches.REASONS),
+    (KINDS, FORMS, matches.REASONS),
     (PARTS_OF_SPEECH, shape.STATUSES, shape.POLARITIES, Job.State.labels),
     [get_args(kind) for kind in (shape.TermStatus, shape.LinkKind, shape.RelationType)],
 )

@@ -11,6 +11,7 @@ from acquisition.analysis import load_analyser
 from acquisition.languages import Language
 from annotation.learning.keystrokes.logs import MAX_EVENTS, Action, Event, Recording
 from workspace.text import normalise
+from workspace.wording import gettext_noop
 
 MAX_PAUSE = 5_000
 # A stretch is a run of words with a usable pause between each two; its first word has none.
@@ -23,10 +24,10 @@ SCHEMA = pl.Schema(
     }
 )
 REASONS = {
-    "sentence": "open a sentence",
-    "punctuation": "span punctuation",
-    "interruption": "span a correction, a paste, or a move of the cursor or focus",
-    "length": "are 0 or over 5 seconds",
+    "sentence": gettext_noop("open a sentence"),
+    "punctuation": gettext_noop("span punctuation"),
+    "interruption": gettext_noop("span a correction, a paste, or a move of the cursor or focus"),
+    "length": gettext_noop("are 0 or over 5 seconds"),
 }
 
 
