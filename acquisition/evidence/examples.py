@@ -98,11 +98,12 @@ def best_examples(
     columns = (np.cumsum(sizes) - sizes)[owners] + steps
     sentences, places = np.unique(corpus.sentence_of(positions[0, columns]), return_inverse=True)
     penalty, prints = (each[places] for each in faults(corpus, sentences))
+    spare = limit + 2 if limit > 1 else 0  # to replace near-duplicates
     shortlist = (
         pl.DataFrame({"owner": owners, "penalty": penalty, "print": prints, "column": columns})
         .sort("owner", "penalty", "column")
         .unique(["owner", "print"], keep="first", maintain_order=True)
-        .filter(pl.int_range(pl.len()).over("owner") < 2 * limit + 2)
+        .filter(pl.int_range(pl.len()).over("owner") < limit + spare)
     )
     examples = examples_at(corpus, positions[:, shortlist["column"]].T.tolist())
     bounds = [*np.flatnonzero(changes(shortlist["owner"].to_numpy())).tolist(), len(examples)]

@@ -70,7 +70,7 @@ class Timer(Visitor):
             "entry_id": entry.uid,
             "entry_row": entry.pk,
             "headword": " ".join(re.findall(r"\w+", entry.key)),
-            "word": max(re.findall(r"\w+", entry.key), key=len),
+            "word": max(filter(str.isalpha, entry.key.split()), key=len, default="time"),
             "measure": self.dice.choice(MEASURES),
             "page": self.dice.randint(1, len(self.known) // 100),
             "candidate_id": self.dice.randint(1, 2_000),
