@@ -18,7 +18,7 @@ from annotation.models import Campaign, Item
 from annotation.services import blindness
 from annotation.services.access import annotator_of
 from annotation.services.agreement import campaign_version
-from annotation.services.standing import decisions_on, item_keys
+from annotation.services.standing import decisions_on, item_keys, items_version
 from workspace.errors import InputError
 from workspace.models import Ability, Member
 
@@ -64,8 +64,7 @@ def run_evaluate(
 # Choosing other curves asks for the same figures again.
 @lru_cache(maxsize=8)
 def _against_campaign(by: Member, run: Run, campaign: Campaign, version: Hashable) -> RunEvaluation:
-    size = (campaign.created_at, campaign.items.count())
-    items, keys, asked = _asked_about(run, campaign, (run_stamp(run), size))
+    items, keys, asked = _asked_about(run, campaign, (run_stamp(run), items_version([campaign.pk])))
     decided, admitted, withheld = decisions_on(by, campaign, items, keys)
     return RunEvaluation(asked.evaluate(decided, admitted), withheld)
 

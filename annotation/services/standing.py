@@ -5,14 +5,14 @@ their states. So the keys, which never change, stay in memory, and the database 
 the ids of the items that stand out: those not yet decided, and those admitted.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
 import numpy as np
 import polars as pl
-from django.db.models import Count, Max, QuerySet
+from django.db.models import QuerySet
 
-from annotation.models import Campaign, Item
+from annotation.models import Campaign, Item, Selection
 from annotation.services import blindness
 from workspace.columns import ids_of, table_of
 from workspace.models import Member, Project
@@ -25,8 +25,13 @@ _ITEM = pl.Schema({"pk": pl.Int64, "campaign": pl.Int64, "expression__key": pl.S
 def item_keys(project: Project) -> pl.DataFrame:
     """`item`, `campaign` and `key`, by item id. Read this before asking about states."""
     campaigns = _campaigns(project)
-    size = _items(campaigns).aggregate(Count("pk"), Max("pk"))
-    return _item_keys(campaigns, (project.created_at, *size.values()))
+    return _item_keys(campaigns, items_version(campaigns))
+
+
+def items_version(campaigns: Sequence[int]) -> Hashable:
+    """Changes when items are added, and costs less than counting them."""
+    selections = Selection.objects.filter(campaign__in=campaigns)
+    return tuple(selections.values_list("created_at", "size", "job__state", "job__progress"))
 
 
 def judged_keys(member: Member) -> pl.Series:
