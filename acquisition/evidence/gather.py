@@ -27,15 +27,13 @@ MAX_VARIANTS = 20
 MAX_RELATIVES = 5
 
 
-def candidate_evidence(
-    plan: Plan, candidates: pl.DataFrame, rows: Sequence[int], examples: int = EXAMPLES
-) -> list[Evidence]:
+def candidate_evidence(plan: Plan, candidates: pl.DataFrame, rows: Sequence[int]) -> list[Evidence]:
     """For these rows (from 0) of a run's whole frame, in the order asked."""
     distinct = list(dict.fromkeys(rows))
     chosen = candidates[distinct] if distinct else candidates.clear()
     found = of_candidates(plan, chosen["expression"], chosen["pos"])
     identities = chosen["identity" if "identity" in chosen else "expression"]
-    evidence = _evidence(plan.corpus, identities, found, examples, plan.spec.tags)
+    evidence = _evidence(plan.corpus, identities, found, plan.spec.tags)
     _relate(evidence, chosen["expression"], candidates)
     by_row = dict(zip(distinct, evidence, strict=True))
     return [by_row[row] for row in rows]
@@ -52,9 +50,7 @@ def attestations(corpus: Corpus, keys: Sequence[str]) -> dict[str, tuple[int, li
     return attested
 
 
-def expression_evidence(
-    corpora: Sequence[Corpus], keys: Sequence[str], examples: int = EXAMPLES
-) -> list[Evidence]:
+def expression_evidence(corpora: Sequence[Corpus], keys: Sequence[str]) -> list[Evidence]:
     """For identity keys, in the order asked. One that is not found has a frequency of 0.
 
     Their relatives are those among the keys themselves. `corpora` may be empty.
@@ -63,7 +59,7 @@ def expression_evidence(
     if not corpora:
         return [_unattested(key, []) for key in keys]
     corpus = combine(corpora)
-    evidence = _evidence(corpus, distinct, of_keys(corpus, distinct), examples, corpus.tag_layer)
+    evidence = _evidence(corpus, distinct, of_keys(corpus, distinct), corpus.tag_layer)
     attested = [
         (each["expression"], each["form"], each["freq"]) for each in evidence if each["freq"]
     ]
@@ -89,7 +85,7 @@ def _unattested(key: str, corpora: list[str]) -> Evidence:
 
 
 def _evidence(
-    corpus: Corpus, keys: pl.Series, found: list[Occurrences], examples: int, layer: str | None
+    corpus: Corpus, keys: pl.Series, found: list[Occurrences], layer: str | None
 ) -> list[Evidence]:
     names = [name for name, _ in corpus.members]
     evidence = [_unattested(key, names) for key in keys]
@@ -103,7 +99,7 @@ def _evidence(
         counts = np.add.reduceat(members[:, None] == np.arange(len(names)), firsts, dtype=np.int64)
         forms, lemmas = spell(corpus, list(written)).to_list(), _texts(corpus, "lemma", cased)
         variants = _variants(corpus, sizes, positions)
-        best = best_examples(corpus, sizes, positions, examples) if examples else None
+        best = best_examples(corpus, sizes, positions, EXAMPLES)
         for row, owner in enumerate(each.owners.tolist()):
             if sizes[row] > evidence[owner]["freq"]:
                 pairs = zip(lemmas[row], universal[row], strict=True)
@@ -115,7 +111,7 @@ def _evidence(
                         "components": [Component(lemma=lemma, upos=tag) for lemma, tag in pairs],
                         "variants": variants[row],
                         "corpora": dict(zip(names, counts[row].tolist(), strict=True)),
-                        "examples": best[row] if best else [],
+                        "examples": best[row],
                     }
                 )
     return evidence
