@@ -4,12 +4,14 @@ Every child is spawned, never forked: Windows cannot fork, and a fork of a proce
 polars hangs.
 """
 
+import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from multiprocessing.process import BaseProcess
 from typing import Any
 
@@ -57,7 +59,8 @@ def run_web(host: str, port: int, processes: int) -> None:
     multiprocessing.set_start_method("spawn", force=True)
     # Or glibc keeps what each thread has freed for that thread alone, which doubles the memory.
     os.environ.setdefault("MALLOC_ARENA_MAX", "2")
-    server = Granian(
+    new_server = partial(
+        Granian,
         "phrasewright.wsgi:application",
         address=host,
         port=port,
@@ -69,7 +72,16 @@ def run_web(host: str, port: int, processes: int) -> None:
         respawn_failed_workers=True,
         workers_kill_timeout=STOP_GRACE_SECONDS,
     )
-    server.serve(target_loader=_load_site, wrap_loader=False)
+    while True:
+        server = new_server()
+        try:
+            return server.serve(target_loader=_load_site, wrap_loader=False)
+        except SystemExit:
+            # Granian gives up when a process dies twice within 5.5 seconds, as one may that runs
+            # out of memory on a request which is then sent again.
+            if server.interrupt_signal or not server.interrupt_children:
+                raise
+        logging.getLogger(__name__).error("A web process died again. All are started anew.")
 
 
 def wait_for_stop_signal() -> None:

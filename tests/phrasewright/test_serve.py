@@ -1,5 +1,7 @@
 import stat
 import sys
+from contextlib import suppress
+from functools import partial
 
 import psutil
 import requests
@@ -40,6 +42,25 @@ def test_killing_serve_outright_leaves_no_process_behind():
         wait_until(lambda: gone(children), "the children to stop", seconds=10)
         site.start()
         assert health(site)["database"]
+
+
+def test_serve_outlasts_a_web_process_that_dies_again_and_again():
+    def listening():
+        with suppress(psutil.NoSuchProcess):
+            for child in psutil.Process(site.process.pid).children():
+                if any(each.status == psutil.CONN_LISTEN for each in child.net_connections()):
+                    return child
+        return None
+
+    with Site("--no-worker") as site:
+        for _ in range(3):
+            web = wait_until(listening, "a web process")
+            web.kill()
+            wait_until(partial(gone, [web]), "it to end")
+        wait_until(listening, "a web process")
+        assert all(health(site)["database"] for _ in range(10))
+        site.stop()
+        assert site.process.returncode == 0
 
 
 def test_the_commands_of_the_compose_file_work_together(team_servers):
