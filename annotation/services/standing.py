@@ -10,7 +10,6 @@ from functools import lru_cache
 
 import numpy as np
 import polars as pl
-from django.db.models import QuerySet
 
 from annotation.models import Campaign, Item, Selection
 from annotation.services import blindness
@@ -24,7 +23,8 @@ _ITEM = pl.Schema({"pk": pl.Int64, "campaign": pl.Int64, "expression__key": pl.S
 
 def item_keys(project: Project) -> pl.DataFrame:
     """`item`, `campaign` and `key`, by item id. Read this before asking about states."""
-    campaigns = _campaigns(project)
+    rows = project.campaigns.filter(kind="expression").order_by("pk")
+    campaigns = tuple(rows.values_list("pk", flat=True))
     return _item_keys(campaigns, items_version(campaigns))
 
 
@@ -36,7 +36,8 @@ def items_version(campaigns: Sequence[int]) -> Hashable:
 
 def judged_keys(member: Member) -> pl.Series:
     items = item_keys(member.project)
-    untouched = _items(_campaigns(member.project)).filter(state__in=UNDECIDED, votes=0)
+    campaigns = items["campaign"].unique().to_list()
+    untouched = Item.objects.filter(campaign__in=campaigns, state__in=UNDECIDED, votes=0)
     return items["key"].filter(~np.isin(items["item"], ids_of(untouched)))
 
 
@@ -70,16 +71,8 @@ def decisions_on(
     return decided, admitted, len(withheld)
 
 
-def _campaigns(project: Project) -> tuple[int, ...]:
-    campaigns = project.campaigns.filter(kind="expression").order_by("pk")
-    return tuple(campaigns.values_list("pk", flat=True))
-
-
-def _items(campaigns: tuple[int, ...]) -> QuerySet[Item]:
-    return Item.objects.filter(campaign__in=campaigns)
-
-
 @lru_cache(maxsize=4)
 def _item_keys(campaigns: tuple[int, ...], version: Hashable) -> pl.DataFrame:
-    rows = _items(campaigns).filter(expression__isnull=False).values_list(*_ITEM)
-    return table_of(rows, _ITEM).rename({"pk": "item", "expression__key": "key"}).sort("item")
+    rows = Item.objects.filter(campaign__in=campaigns, expression__isnull=False)
+    table = table_of(rows.values_list(*_ITEM), _ITEM)
+    return table.rename({"pk": "item", "expression__key": "key"}).sort("item")

@@ -15,7 +15,7 @@ from frontend.forms.base import posted, refusals_on
 from frontend.forms.identify import IdentifyForm
 from frontend.pages import project_page
 from lexicon.identification.matches import REASONS
-from lexicon.services.finding import entries_visible
+from lexicon.services.finding import entries_approved
 from lexicon.services.identification import identification_start, text_identify
 from lexicon.services.identified import identification_access, identifications_of
 from workspace.access import access_project
@@ -42,7 +42,7 @@ def identify(request: HttpRequest, project_id: int) -> HttpResponse:
             context |= {"sentences": _laid_out(sentences), "found": found}
     if by.can[Ability.CURATE]:
         context["earlier"] = identifications_of(by)
-    has_entries = entries_visible(by).filter(status="approved").exists()
+    has_entries = entries_approved(by).exists()
     return project_page(request, by, "identify/page.html", has_entries=has_entries, **context)
 
 

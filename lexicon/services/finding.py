@@ -28,6 +28,10 @@ def entries_visible(by: Member, *, with_deleted: bool = False) -> QuerySet[Entry
     return rows if with_deleted else rows.filter(deleted=False)
 
 
+def entries_approved(by: Member) -> QuerySet[Entry]:
+    return entries_visible(by).filter(status="approved")
+
+
 def entry_get(*, by: Member, entry_id: str) -> Entry:
     """The entry with this id, even a deleted or merged one."""
     rows = entries_visible(by, with_deleted=True).select_related("revision", "assignee")
@@ -54,7 +58,7 @@ def neighbours(by: Member, entry: Entry) -> tuple[Entry | None, Entry | None]:
 
 
 def approved_documents(by: Member) -> Iterator[shape.Entry]:
-    rows = entries_visible(by).filter(status="approved")
+    rows = entries_approved(by)
     return map(shape.decode, rows.values_list("revision__json", flat=True).iterator())
 
 

@@ -9,7 +9,7 @@ from acquisition.languages import get_language
 from lexicon.entries import shape
 from lexicon.entries.headwords import articles_of
 from lexicon.identification.identifier import Identifier
-from lexicon.services.finding import approved_documents, entries_visible
+from lexicon.services.finding import approved_documents, entries_approved
 from lexicon.services.matches import known_version
 from lexicon.services.outline import every_key
 from lexicon.services.storage import in_batches
@@ -44,7 +44,7 @@ def identifier_for(by: Member, text: Corpus) -> Identifier:
     words = pl.col("value").str.split(" ")
     keys = every_key(by.project).filter(pl.col("value").str.splitn(" ", 2).struct[0].is_in(present))
     possible = keys.filter(words.list.eval(pl.element().is_in(present)).list.all())["entry"]
-    rows = entries_visible(by).filter(status="approved").order_by("pk")
+    rows = entries_approved(by).order_by("pk")
     documents = [
         shape.decode(document)
         for some in in_batches(possible.unique().sort().to_list())

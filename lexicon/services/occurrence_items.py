@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from acquisition.corpus import index
@@ -20,11 +20,10 @@ from lexicon.identification.explanation import suggested_sense
 from lexicon.identification.identifier import Identifier
 from lexicon.identification.sampling import occurrences_of, sampled
 from lexicon.identification.text import Text
-from lexicon.models import Entry, Mention
+from lexicon.models import Mention
 from lexicon.services.blindness import entries_seen
-from lexicon.services.finding import entries_visible
+from lexicon.services.finding import entries_approved
 from lexicon.services.identifiers import identifier_of
-from lexicon.services.storage import in_batches
 from lexicon.services.text_sources import (
     MAX_ITEMS,
     TITLE_CHARACTERS,
@@ -50,7 +49,7 @@ def with_entry_ids(by: Member, source: TextSource) -> TextSource:
     asked = {language.fold(name.strip()) for name in source.entries if name.strip()}
     if not asked:
         return replace(source, entries=())
-    names = table_of(_approved(by).values_list(*_NAMED), _NAMED)
+    names = table_of(entries_approved(by).values_list(*_NAMED), _NAMED)
     names = names.with_columns(language.fold_column(pl.col("headword")))
     found = names.filter(pl.any_horizontal(pl.all().is_in(list(asked))))
     if missing := asked - {*found["uid"], *found["headword"]}:
@@ -62,17 +61,10 @@ def most_senses(by: Member, source: TextSource) -> int:
     """Of any entry that `source` asks for."""
     senses = Mention.objects.filter(project=by.project, kind=Mention.Kind.SENSE)
     several = senses.values("entry").annotate(senses=Count("pk")).filter(senses__gt=1)
-    counts = dict(several.values_list("entry", "senses"))
-    wanted = set(source.entries)
-    return max(
-        (
-            counts[pk]
-            for some in in_batches(list(counts))
-            for pk, uid in _approved(by).filter(pk__in=some).values_list("pk", "uid")
-            if not wanted or uid in wanted
-        ),
-        default=1,
-    )
+    counts, wanted = dict(several.values_list("entry", "senses")), set(source.entries)
+    rows = entries_approved(by).filter(pk__in=several.values("entry")).values_list("pk", "uid")
+    # An entry may gain a sense between the two queries.
+    return max((counts.get(pk, 1) for pk, uid in rows if not wanted or uid in wanted), default=1)
 
 
 def occurrences_chosen(by: Member, source: TextSource, senses: int) -> Choice:
@@ -81,7 +73,7 @@ def occurrences_chosen(by: Member, source: TextSource, senses: int) -> Choice:
     description = _("Up to %(n)d occurrences of each entry in %(corpus)s")
     description %= {"n": source.per_entry, "corpus": corpus}
     choice = Choice(OCCURRENCE, description, [], {"corpus": corpus.pk})
-    if opened.words > QUICK_WORDS or _approved(by)[QUICK_ENTRIES:].exists():
+    if opened.words > QUICK_WORDS or entries_approved(by)[QUICK_ENTRIES:].exists():
         choice.later = add_occurrences, {"source": vars(source), "senses": senses}
     else:
         choice.drafts = _sampled_drafts(by, source, senses)
@@ -92,10 +84,6 @@ def occurrences_chosen(by: Member, source: TextSource, senses: int) -> Choice:
 def add_occurrences(job: Job, progress: Progress) -> None:
     source, senses = TextSource(**job.arguments["source"]), job.arguments["senses"]
     choice_deliver(job, progress, lambda: _sampled_drafts(job_member(job), source, senses))
-
-
-def _approved(by: Member) -> QuerySet[Entry]:
-    return entries_visible(by).filter(status="approved")
 
 
 def _sampled_drafts(by: Member, source: TextSource, senses: int) -> list[Draft]:
